@@ -5,25 +5,7 @@ PYTEST_DONT_REWRITE: `run` imports this before pytest starts, which would otherw
 
 # Every CUDA program pays for this import, so it loads the extension and nothing else.
 try:
-    from ._core import (
-        Component,
-        ComponentSpec,
-        ConfigError,
-        ConflictError,
-        CUDALocater,
-        DriverError,
-        LoadedLibrary,
-        LoadError,
-        Location,
-        MixedCUDAWarning,
-        Need,
-        NotFoundError,
-        Package,
-        PathfinderError,
-        Problem,
-        Step,
-        default_locater,
-    )
+    from ._core import CUDALocater, default_locater
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         f"{__path__[0]} has no compiled extension for this Python. If that is a source checkout, run Python "
@@ -79,9 +61,33 @@ if TYPE_CHECKING:
     from . import compat as compat
     from . import driver as driver
     from . import testing as testing
+    from ._core import (
+        Component,
+        ComponentSpec,
+        ConfigError,
+        ConflictError,
+        DriverError,
+        LoadedLibrary,
+        LoadError,
+        Location,
+        MixedCUDAWarning,
+        Need,
+        NotFoundError,
+        Package,
+        PathfinderError,
+        Problem,
+        Step,
+    )
 else:
 
     def __getattr__(name: str) -> object:
+        if name in __all__:  # The extension makes each of its classes when that is first wanted.
+            from . import _core
+
+            return globals().setdefault(name, getattr(_core, name))
         if name not in ("build", "compat", "driver", "testing"):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return __import__(f"{__name__}.{name}", fromlist=["__name__"])
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

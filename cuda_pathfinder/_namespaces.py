@@ -7,7 +7,7 @@ it again does not put the attribute back.
 import sys
 
 
-def _is_being_imported(module: object) -> bool:
+def is_being_imported(module: object) -> bool:
     return getattr(getattr(module, "__spec__", None), "_initializing", False) is True
 
 
@@ -26,10 +26,10 @@ class _Guard:
             except AttributeError:
                 if sys.modules.get(dotted) is None:
                     raise
-        if _is_being_imported(sys.modules.get(dotted)):
+        if is_being_imported(sys.modules.get(dotted)):
             __import__(dotted)  # Waits for another thread's import; a circular one returns at once.
         module = sys.modules.get(dotted)
-        if module is None or _is_being_imported(module):
+        if module is None or is_being_imported(module):
             raise AttributeError(f"module 'nvidia' has no attribute {name!r}")
         return self._namespace.setdefault(name, module)
 
@@ -54,7 +54,7 @@ def _place_guard() -> None:
 def _restore(dotted: str, module: object) -> bool:
     parent, _, name = dotted.rpartition(".")
     namespace = getattr(sys.modules.get(parent), "__dict__", None)
-    if module is None or not isinstance(namespace, dict) or name in namespace or _is_being_imported(module):
+    if module is None or not isinstance(namespace, dict) or name in namespace or is_being_imported(module):
         return False
     return namespace.setdefault(name, module) is module
 
@@ -69,3 +69,11 @@ def repair() -> list[str]:
         for dotted, module in sys.modules.copy().items()
         if isinstance(dotted, str) and dotted.startswith("nvidia.") and _restore(dotted, module)
     ]
+
+
+def watched() -> list[object]:
+    """The dicts whose sizes stay the same for as long as there is nothing to repair."""
+    names = [name for name in sys.modules.copy() if isinstance(name, str) and name.startswith("nvidia.")]
+    parents = {"nvidia", *(name.rpartition(".")[0] for name in names)}
+    namespaces = [sys.modules, *(getattr(sys.modules.get(name), "__dict__", None) for name in parents)]
+    return [namespace for namespace in namespaces if isinstance(namespace, dict)]

@@ -30,6 +30,20 @@ def test_deleted_attributes_come_back_at_every_depth(run):
     assert (restored, again, bound) == (["nvidia.first", "nvidia.first.inner"], [], True)
 
 
+def test_a_repeated_load_repairs_at_every_depth(run):
+    assert run("""
+        import cuda_pathfinder.testing, nvidia.first.inner
+        with cuda_pathfinder.testing.FakeCUDA() as fake:
+            fake.toolkit("cudart")
+            cudart = cuda_pathfinder.CUDALocater().cudart
+            first = sys.modules["nvidia.first"]
+            cudart.load(), cudart.load()
+            del first.inner
+            cudart.load()
+        first.inner is sys.modules["nvidia.first.inner"]
+    """)
+
+
 @pytest.mark.parametrize("files", [{}, {"nvidia/__init__.py": ""}], ids=["namespace", "regular"])
 def test_the_guard_rebinds_what_is_deleted_later(run, files):
     code = """

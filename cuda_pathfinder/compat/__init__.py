@@ -3,15 +3,6 @@
 Import them from here, or call `install()` to have every `import cuda.pathfinder` give this module.
 """
 
-from ._errors import (
-    BitcodeLibNotFoundError,
-    DynamicLibNotAvailableError,
-    DynamicLibNotFoundError,
-    DynamicLibUnknownError,
-    StaticLibNotFoundError,
-    UnsupportedArchError,
-    UnsupportedBinaryError,
-)
 from ._files import (
     find_bitcode_lib,
     find_nvidia_binary_utility,
@@ -68,16 +59,29 @@ __all__ = [
 
 TYPE_CHECKING = False  # `typing` is slow to import.
 if TYPE_CHECKING:
+    from ._errors import (
+        BitcodeLibNotFoundError,
+        DynamicLibNotAvailableError,
+        DynamicLibNotFoundError,
+        DynamicLibUnknownError,
+        StaticLibNotFoundError,
+        UnsupportedArchError,
+        UnsupportedBinaryError,
+    )
     from ._install import install
     from ._libraries import load_nvidia_dynamic_lib
 else:
 
     def __getattr__(name: str) -> object:
-        """A program that only looks for files does not pay for these two."""
+        """A program that only looks for files does not pay for the rest."""
         if name == "install":
             from ._install import install as found
         elif name == "load_nvidia_dynamic_lib":
             from ._libraries import load_nvidia_dynamic_lib as found
+        elif name in __all__:
+            from . import _errors
+
+            found = getattr(_errors, name)
         else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return globals().setdefault(name, found)

@@ -3,8 +3,7 @@
 import os
 
 from .. import _core
-from .._core import ConfigError, CUDALocater, NotFoundError
-from ._errors import BitcodeLibNotFoundError, StaticLibNotFoundError, UnsupportedBinaryError
+from .._core import CUDALocater
 from ._found_via import found_via
 from ._memory import remembered
 from ._names import BITCODE, HEADERS, PROGRAMS, STATIC_LIBRARIES
@@ -21,10 +20,12 @@ if TYPE_CHECKING:
 def _check_name(what: str, name: str, names: "Iterable[str]") -> None:
     # ConfigError is both the RuntimeError and the ValueError that NVIDIA's functions raise for this.
     if name not in names:
-        raise ConfigError(f"There is no {what} named {name!r}. Use one of: {', '.join(sorted(names))}.")
+        raise _core.ConfigError(f"There is no {what} named {name!r}. Use one of: {', '.join(sorted(names))}.")
 
 
-def locate_file(component: str, kind: "_Kind", name: str, missing: type[NotFoundError]) -> tuple[str, str]:
+def locate_file(
+    component: str, kind: "_Kind", name: str, missing: "type[_core.NotFoundError]"
+) -> tuple[str, str]:
     """The path of one of a component's files, and its `found_via`."""
 
     def question(locater: CUDALocater) -> tuple[str, str]:
@@ -67,6 +68,8 @@ def find_nvidia_header_directory(libname: str) -> str | None:
 def find_nvidia_binary_utility(utility_name: str) -> str | None:
     """The path of a program, or None."""
     if utility_name not in PROGRAMS:
+        from ._errors import UnsupportedBinaryError
+
         raise UnsupportedBinaryError(utility_name)
     component = PROGRAMS[utility_name]
     return snapshots.ask(component, lambda locater: locater[component].file(utility_name))
@@ -75,6 +78,8 @@ def find_nvidia_binary_utility(utility_name: str) -> str | None:
 @remembered
 def locate_static_lib(name: str) -> LocatedStaticLib:
     """A static library. Raises `StaticLibNotFoundError` if it is missing."""
+    from ._errors import StaticLibNotFoundError
+
     _check_name("static library", name, STATIC_LIBRARIES)
     path, label = locate_file(STATIC_LIBRARIES[name], "static", name, StaticLibNotFoundError)
     return LocatedStaticLib(name, path, os.path.basename(path), label)
@@ -89,6 +94,8 @@ def find_static_lib(name: str) -> str:
 @remembered
 def locate_bitcode_lib(name: str) -> LocatedBitcodeLib:
     """A bitcode library. Raises `BitcodeLibNotFoundError` if it is missing."""
+    from ._errors import BitcodeLibNotFoundError
+
     _check_name("bitcode library", name, BITCODE)
     component, filename = BITCODE[name]
     path, label = locate_file(component, "bitcode", filename, BitcodeLibNotFoundError)

@@ -70,9 +70,9 @@ def _linked_names(locater: CUDALocater, path: str | None) -> list[str]:
 
 def _refuse_another_major(locater: CUDALocater, component: str) -> None:
     """`import cupy` tries cuTENSOR in case it is wanted later. That is no reason to mix, or to warn."""
-    from .._namespaces import _is_being_imported
+    from .._namespaces import is_being_imported
 
-    places = locater[component].candidates("lib") if _is_being_imported(sys.modules.get("cupy")) else []
+    places = locater[component].candidates("lib") if is_being_imported(sys.modules.get("cupy")) else []
     if places and all(place.cuda_major not in (None, locater.cuda_major) for place in places):
         raise NotFoundError(
             f"{places[0].paths[0]} is for CUDA {places[0].cuda_major}, not {locater.cuda_major}. "

@@ -4,7 +4,7 @@ There is no lock: two threads at worst take two equal snapshots, and a fork find
 """
 
 from .. import _core
-from .._core import ConflictError, CUDALocater, NotFoundError
+from .._core import CUDALocater
 
 TYPE_CHECKING = False  # `typing` is slow to import.
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class _Snapshots:
 
     def state_major(self, major: int | None) -> None:
         if major and self._answered_major not in (None, major):
-            raise ConflictError(
+            raise _core.ConflictError(
                 f"compat cannot be installed for CUDA {major}: it has already given files for CUDA "
                 f"{self._answered_major}. Call install() before any of its other functions."
             )
@@ -40,7 +40,7 @@ class _Snapshots:
                 answer = self._ask(locater, component, question)
                 if answer is not None:
                     return answer
-            except NotFoundError:
+            except _core.NotFoundError:
                 pass
         return self._ask(self._new_locater(), component, question)
 

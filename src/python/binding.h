@@ -9,7 +9,7 @@
 typedef enum {
     TYPE_SHARED,
     TYPE_LOCATER,
-    TYPE_COMPONENT,
+    TYPE_COMPONENT, /* those up to here are made at once, and may be read from the state */
     TYPE_LOADED_LIBRARY,
     TYPE_LOCATION,
     TYPE_PROBLEM,
@@ -25,17 +25,19 @@ typedef enum {
     ERROR_CONFIG,
     ERROR_DRIVER,
     WARNING_MIXED,
+    CLASS_COUNT,
 
-    NAMESPACE_NAME,
-    DEFAULT_LOCATER, /* NULL until it is first asked for */
-    BOUND_DRIVER,    /* likewise: a capsule with the functions of that locater's driver */
+    WATCHED_DICTS = CLASS_COUNT, /* those that the last namespace repair depended on */
+    DEFAULT_LOCATER,             /* NULL until it is first asked for */
+    BOUND_DRIVER, /* likewise: a capsule with the functions of that locater's driver */
     STATE_OBJECTS
 } StateObject;
 
 typedef struct {
+    PyObject *module; /* borrowed */
+    PyType_Spec *const *specs;
     PyObject *objects[STATE_OBJECTS];
-    Py_ssize_t
-        repaired_at; /* the count of modules and of nvidia's attributes, at the last repair */
+    size_t watched_sizes; /* a digest of their sizes then */
 } ModuleState;
 
 extern PyType_Spec shared_spec, locater_spec, component_spec, loaded_library_spec, location_spec,
@@ -77,13 +79,20 @@ static inline PyObject *new_none(void) {
     return Py_NewRef(Py_None);
 }
 
-/* objects.c */
+/* classes.c */
 
+/* A borrowed reference; NULL with an exception. */
+PyObject *class_of(const ModuleState *state, StateObject which);
+const char *class_name(const ModuleState *state, StateObject which);
 PyObject *instance_new(const ModuleState *state, StateObject type);
-void instance_free(PyObject *self);
-
 /* Raises TypeError unless it is one. */
 bool require_instance(const ModuleState *state, StateObject type, PyObject *object);
+/* As PyErr_Format. */
+PyObject *raise_error(const ModuleState *state, StateObject which, const char *format, ...);
+
+/* objects.c */
+
+void instance_free(PyObject *self);
 
 /* A slot that is filled once. The first gives a new reference or NULL, and raises nothing. The
    second takes `value`, which may be NULL for an error, and gives what the slot then holds. */
@@ -117,8 +126,6 @@ const char *text_from(Arena *arena, PyObject *object);
 bool strings_from(Arena *arena, PyObject *iterable, Strings *strings);
 
 /* errors.c */
-
-bool add_errors(PyObject *module, ModuleState *state);
 
 /* If the Call was interrupted: runs Python's handlers, and unless they raise makes it ready again.
  */
@@ -160,6 +167,10 @@ static inline PyObject *call_done(Call *call, PyObject *result) {
     return result;
 }
 
+/* shared_accept and call_done together, for one result and for a list of them. */
+PyObject *item_done(SharedLocater *shared, Call *call, const void *item, Converter *convert);
+PyObject *list_done(SharedLocater *shared, Call *call, List items, Converter *convert);
+
 /* arguments.c. KIND_COUNT stands for None. Each gives false with an exception. */
 bool read_arguments(const ModuleState *state, const GivenArguments *given, SharedLocater *shared);
 bool kind_from(const ModuleState *state, PyObject *given, Kind *kind);
@@ -168,6 +179,12 @@ bool compiler_from(const ModuleState *state, PyObject *given, const FileRole **c
 /* pickling.c */
 PyObject *shared_state(SharedLocater *shared);
 SharedLocater *shared_from_state(const ModuleState *state, PyObject *saved);
+
+/* namespaces.c */
+
+bool namespaces_are_whole(const ModuleState *state);
+/* A failure of the repair never fails a load. It gives false only for such as KeyboardInterrupt. */
+bool repair_namespaces(ModuleState *state);
 
 /* component.c and loaded_library.c */
 

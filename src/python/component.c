@@ -120,8 +120,7 @@ static PyObject *component_candidates(PyObject *object, PyObject *args, PyObject
     Call call = {0};
     List all;
     ASKED(&call, all = api_candidates(self->shared->locater, &call, self->component, kind));
-    bool ok = shared_accept(self->shared, &call);
-    return call_done(&call, ok ? list_object(state_of(object), all, location_object) : NULL);
+    return list_done(self->shared, &call, all, location_object);
 }
 
 static PyObject *component_file(PyObject *object, PyObject *args, PyObject *keywords) {
@@ -147,8 +146,7 @@ static PyObject *component_require(PyObject *object, PyObject *args, PyObject *k
     Call call = {0};
     Found found;
     ASKED(&call, found = api_require(self->shared->locater, &call, self->component, kind));
-    bool ok = shared_accept(self->shared, &call);
-    return call_done(&call, ok ? location_object(state_of(object), &found) : NULL);
+    return item_done(self->shared, &call, &found, location_object);
 }
 
 static PyObject *component_trace(PyObject *object, PyObject *args, PyObject *keywords) {
@@ -159,8 +157,7 @@ static PyObject *component_trace(PyObject *object, PyObject *args, PyObject *key
     Call call = {0};
     List steps;
     ASKED(&call, steps = api_trace(self->shared->locater, &call, self->component, kind));
-    bool ok = shared_accept(self->shared, &call);
-    return call_done(&call, ok ? list_object(state_of(object), steps, step_object) : NULL);
+    return list_done(self->shared, &call, steps, step_object);
 }
 
 static PyObject *component_explain(PyObject *object, PyObject *args, PyObject *keywords) {

@@ -9,60 +9,22 @@ typedef struct {
     bool already_loaded;
 } LoadedLibrary;
 
-static PyObject *loaded_library_new(const ModuleState *state, const void *item) {
-    const Loaded *result = item;
-    LoadedLibrary *self = (LoadedLibrary *)instance_new(state, TYPE_LOADED_LIBRARY);
-    if (!self)
-        return NULL;
-    self->handle = result->handle;
-    self->source = result->source;
-    self->already_loaded = result->already_loaded;
-    self->path = text_object(result->path);
-    if (!self->path)
-        Py_CLEAR(self);
+/* Takes `path`, which may be NULL for an error. */
+static PyObject *library_new(const ModuleState *state, PyObject *path, Loaded facts) {
+    LoadedLibrary *self = path ? (LoadedLibrary *)instance_new(state, TYPE_LOADED_LIBRARY) : NULL;
+    if (self) {
+        self->path = Py_NewRef(path);
+        self->handle = facts.handle;
+        self->source = facts.source;
+        self->already_loaded = facts.already_loaded;
+    }
+    Py_XDECREF(path);
     return (PyObject *)self;
 }
 
-#ifdef Py_GIL_DISABLED
-/* Without a GIL the mark below could not be taken safely, so every load repairs. */
-static bool is_repaired(const ModuleState *state) {
-    (void)state;
-    return false;
-}
-
-static void note_repair(ModuleState *state) {
-    (void)state;
-}
-#else
-/* An attribute is lost in an import, or by a deletion from `nvidia`. Either changes this. */
-static Py_ssize_t namespace_mark(const ModuleState *state) {
-    PyObject *modules = PyImport_GetModuleDict();
-    PyObject *package = PyDict_GetItem(modules, state->objects[NAMESPACE_NAME]);
-    Py_ssize_t names =
-        package && PyModule_Check(package) ? PyDict_Size(PyModule_GetDict(package)) : 0;
-    return (PyDict_Size(modules) << 16) + names;
-}
-
-static bool is_repaired(const ModuleState *state) {
-    return state->repaired_at == namespace_mark(state);
-}
-
-static void note_repair(ModuleState *state) {
-    state->repaired_at = namespace_mark(state);
-}
-#endif
-
-/* A failure here never fails a load; but an interrupt is no failure. */
-static bool repair_namespaces(ModuleState *state) {
-    PyObject *repair = imported("cuda_pathfinder", "repair_namespaces");
-    PyObject *restored = repair ? PyObject_CallNoArgs(repair) : NULL;
-    Py_XDECREF(repair);
-    Py_XDECREF(restored);
-    if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_Exception))
-        return false;
-    PyErr_Clear();
-    note_repair(state);
-    return true;
+static PyObject *loaded_library_new(const ModuleState *state, const void *item) {
+    const Loaded *loaded = item;
+    return library_new(state, text_object(loaded->path), *loaded);
 }
 
 PyObject *load_component(SharedLocater *shared, const Component *component, PyObject *library,
@@ -82,14 +44,9 @@ PyObject *load_component(SharedLocater *shared, const Component *component, PyOb
 /* A new object each time: ctypes keeps a function's argtypes on the CDLL, so no two callers may
  * share one. */
 static PyObject *found_again(const ModuleState *state, const LoadedLibrary *earlier) {
-    LoadedLibrary *self = (LoadedLibrary *)instance_new(state, TYPE_LOADED_LIBRARY);
-    if (self) {
-        self->path = Py_NewRef(earlier->path);
-        self->handle = earlier->handle;
-        self->source = earlier->source;
-        self->already_loaded = true;
-    }
-    return (PyObject *)self;
+    return library_new(
+        state, Py_NewRef(earlier->path),
+        (Loaded){.handle = earlier->handle, .source = earlier->source, .already_loaded = true});
 }
 
 PyObject *load_again(ComponentObject *self, PyObject *library, bool global_symbols) {
@@ -98,7 +55,7 @@ PyObject *load_again(ComponentObject *self, PyObject *library, bool global_symbo
     PyObject *kept = known ? PyDict_GetItemWithError(known, library) : NULL;
     PyObject *loaded = kept ? found_again(state, (LoadedLibrary *)kept) : NULL;
     Py_XDECREF(known);
-    if (loaded && !is_repaired(state) && !repair_namespaces(state))
+    if (loaded && !namespaces_are_whole(state) && !repair_namespaces(state))
         Py_CLEAR(loaded);
     return loaded;
 }
@@ -183,8 +140,8 @@ static PyObject *loaded_library_symbol(PyObject *object, PyObject *args, PyObjec
     DETACHED(address = api_symbol(self->handle, name));
     if (address)
         return PyLong_FromVoidPtr(address);
-    return PyErr_Format(
-        state_of(object)->objects[ERROR_NOT_FOUND],
+    return raise_error(
+        state_of(object), ERROR_NOT_FOUND,
         "%U has no symbol '%s'. Check the spelling, or install a release that has it.", self->path,
         name);
 }

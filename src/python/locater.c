@@ -117,8 +117,9 @@ static PyObject *locater_include_dirs(PyObject *self, PyObject *args, PyObject *
     Call call = {0};
     List components = {0};
     for (Py_ssize_t i = 0; ok && i < PyTuple_Size(args); i++) {
+        PyObject *error = class_of(state, ERROR_CONFIG);
         const Component *component =
-            component_named(shared, PyTuple_GetItem(args, i), state->objects[ERROR_CONFIG]);
+            error ? component_named(shared, PyTuple_GetItem(args, i), error) : NULL;
         list_add(&call.out, &components, component);
         ok = component != NULL;
     }

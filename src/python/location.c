@@ -14,10 +14,10 @@ PyObject *location_object(const ModuleState *state, const void *item) {
     const Found *found = item;
     if (!found->source)
         return new_none();
-    return record_new((PyTypeObject *)state->objects[TYPE_LOCATION], &shape,
-                      Py_BuildValue("(NsNNNN)", paths_object(found), found->source,
-                                    text_object(found->root), version_object(found->version),
-                                    version_object(found->release), major_object(found->major)));
+    return record_of(state, TYPE_LOCATION, &shape,
+                     Py_BuildValue("(NsNNNN)", paths_object(found), found->source,
+                                   text_object(found->root), version_object(found->version),
+                                   version_object(found->release), major_object(found->major)));
 }
 
 static PyObject *construct(PyTypeObject *type, PyObject *args, PyObject *keywords) {

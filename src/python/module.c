@@ -56,6 +56,21 @@ static PyObject *restore(PyObject *module, PyObject *args) {
     return component;
 }
 
+static PyObject *module_getattr(PyObject *module, PyObject *name) {
+    const ModuleState *state = PyModule_GetState(module);
+    for (StateObject which = TYPE_LOCATER; PyUnicode_Check(name) && which < CLASS_COUNT; which++) {
+        if (PyUnicode_CompareWithASCIIString(name, class_name(state, which)) != 0)
+            continue;
+        PyObject *found = class_of(state, which);
+        return found && PyObject_SetAttr(module, name, found) == 0 ? Py_NewRef(found) : NULL;
+    }
+    return PyErr_Format(PyExc_AttributeError, "module 'cuda_pathfinder._core' has no attribute %R",
+                        name);
+}
+
+/* Not among `functions`, which the import system can call before the module has a state. */
+static PyMethodDef getattr_function[] = {{"__getattr__", module_getattr, METH_O, NULL}, {0}};
+
 static PyMethodDef functions[] = {
     {"default_locater", AS_METHOD(get_default_locater), METH_VARARGS | METH_KEYWORDS,
      "default_locater(refresh=False)\n--\n\nThe locater that a process's libraries share, made on "
@@ -66,21 +81,19 @@ static PyMethodDef functions[] = {
     {0}};
 
 static int module_exec(PyObject *module) {
-    PyType_Spec *const specs[] = {
+    static PyType_Spec *const specs[] = {
         [TYPE_SHARED] = &shared_spec,       [TYPE_LOCATER] = &locater_spec,
         [TYPE_COMPONENT] = &component_spec, [TYPE_LOADED_LIBRARY] = &loaded_library_spec,
         [TYPE_LOCATION] = &location_spec,   [TYPE_PROBLEM] = &problem_spec,
         [TYPE_SPEC] = &spec_spec,           [TYPE_PACKAGE] = &package_spec,
         [TYPE_NEED] = &need_spec,           [TYPE_STEP] = &step_spec};
     ModuleState *state = PyModule_GetState(module);
-    for (size_t i = 0; i < COUNT_OF(specs); i++) {
-        state->objects[i] = PyType_FromModuleAndSpec(module, specs[i], NULL);
-        if (!state->objects[i] ||
-            (i != TYPE_SHARED && PyModule_AddType(module, (PyTypeObject *)state->objects[i]) < 0))
+    state->module = module;
+    state->specs = specs;
+    for (StateObject type = TYPE_SHARED; type <= TYPE_COMPONENT; type++)
+        if (!class_of(state, type))
             return -1;
-    }
-    state->objects[NAMESPACE_NAME] = PyUnicode_InternFromString(wheel_namespace);
-    if (!state->objects[NAMESPACE_NAME] || !add_errors(module, state) || !add_c_api(module) ||
+    if (!add_c_api(module) || PyModule_AddFunctions(module, getattr_function) < 0 ||
         PyModule_AddFunctions(module, driver_functions) < 0 ||
         PyModule_AddFunctions(module, package_functions) < 0)
         return -1;

@@ -1,11 +1,7 @@
-/* Making, checking and keeping Python objects. */
+/* Keeping and releasing Python objects. */
 #include "python/binding.h"
 
 #include <errno.h>
-
-PyObject *instance_new(const ModuleState *state, StateObject type) {
-    return PyType_GenericAlloc((PyTypeObject *)state->objects[type], 0);
-}
 
 void instance_free(PyObject *self) {
     PyObject *type = (PyObject *)Py_TYPE(self);
@@ -14,13 +10,6 @@ void instance_free(PyObject *self) {
     else
         PyObject_Free(self);
     Py_DECREF(type);
-}
-
-bool require_instance(const ModuleState *state, StateObject type, PyObject *object) {
-    if ((PyObject *)Py_TYPE(object) == state->objects[type])
-        return true;
-    PyErr_Format(PyExc_TypeError, "expected %R, not %R", state->objects[type], Py_TYPE(object));
-    return false;
 }
 
 PyObject *slot_get(PyObject *owner, PyObject *const *slot) {

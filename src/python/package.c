@@ -11,11 +11,11 @@ static const RecordShape package_shape = {"Package", package_fields, 1U << 4, 0}
 
 PyObject *need_object(const ModuleState *state, const void *item) {
     const PackageNeed *need = item;
-    return record_new((PyTypeObject *)state->objects[TYPE_NEED], &need_shape,
-                      Py_BuildValue("(NNNNNN)", text_object(need->name),
-                                    text_object(need->library->component->name),
-                                    text_object(need->needed_by), PyBool_FromLong(need->optional),
-                                    text_object(need->path), text_object(need->loader_path)));
+    return record_of(state, TYPE_NEED, &need_shape,
+                     Py_BuildValue("(NNNNNN)", text_object(need->name),
+                                   text_object(need->library->component->name),
+                                   text_object(need->needed_by), PyBool_FromLong(need->optional),
+                                   text_object(need->path), text_object(need->loader_path)));
 }
 
 /* Takes `list`, which may be NULL for an error. */
@@ -49,7 +49,7 @@ PyObject *package_object(const ModuleState *state, const void *item) {
                             architectures(package->targets, false),
                             architectures(package->targets, true))
             : NULL;
-    return record_new((PyTypeObject *)state->objects[TYPE_PACKAGE], &package_shape, values);
+    return record_of(state, TYPE_PACKAGE, &package_shape, values);
 }
 
 static PyObject *construct_need(PyTypeObject *type, PyObject *args, PyObject *keywords) {

@@ -111,10 +111,10 @@ static bool check_version(const ModuleState *state, PyObject *saved) {
     long number = PyLong_Check(version) ? PyLong_AsLongAndOverflow(version, &overflow) : 0;
     if (number >= PLAIN_FORMAT && number <= NEWEST_FORMAT)
         return true;
-    PyErr_Format(state->objects[ERROR_CONFIG],
-                 "This locater was pickled in format %R, and this release reads up to format %d. "
-                 "Upgrade cuda-locater here.",
-                 version, NEWEST_FORMAT);
+    raise_error(state, ERROR_CONFIG,
+                "This locater was pickled in format %R, and this release reads up to format %d. "
+                "Upgrade cuda-locater here.",
+                version, NEWEST_FORMAT);
     return false;
 }
 

@@ -5,11 +5,11 @@ static const RecordShape shape = {"Problem", fields, 0, 4};
 
 PyObject *problem_object(const ModuleState *state, const void *item) {
     const Problem *problem = item;
-    return record_new(
-        (PyTypeObject *)state->objects[TYPE_PROBLEM], &shape,
-        Py_BuildValue("(ssNNNN)", problem->code, problem->is_error ? "error" : "warning",
-                      text_object(problem->message), text_object(problem->fix.line),
-                      text_object(problem->component), text_object(problem->package)));
+    return record_of(state, TYPE_PROBLEM, &shape,
+                     Py_BuildValue("(ssNNNN)", problem->code,
+                                   problem->is_error ? "error" : "warning",
+                                   text_object(problem->message), text_object(problem->fix.line),
+                                   text_object(problem->component), text_object(problem->package)));
 }
 
 static PyObject *construct(PyTypeObject *type, PyObject *args, PyObject *keywords) {

@@ -6,12 +6,6 @@ static SharedLocater *shared_in(PyObject *locater) {
     return ((LocaterObject *)locater)->shared;
 }
 
-static PyObject *list_done(SharedLocater *shared, Call *call, List items, Converter *convert) {
-    return call_done(call, shared_accept(shared, call)
-                               ? list_object(state_of((PyObject *)shared), items, convert)
-                               : NULL);
-}
-
 /* A path object is a file, even where its text would do for a package's name. */
 static bool read_targets(const ModuleState *state, Arena *arena, PyObject *given,
                          Strings *targets) {

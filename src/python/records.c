@@ -11,6 +11,14 @@ PyObject *record_new(PyTypeObject *type, const RecordShape *shape, PyObject *val
     return (PyObject *)record;
 }
 
+PyObject *record_of(const ModuleState *state, StateObject type, const RecordShape *shape,
+                    PyObject *values) {
+    PyObject *made = values ? class_of(state, type) : NULL;
+    if (!made)
+        Py_CLEAR(values);
+    return record_new((PyTypeObject *)made, shape, values);
+}
+
 static PyObject *field_at(PyObject *self, size_t index) {
     const RecordObject *record = (RecordObject *)self;
     PyObject *value = PyTuple_GetItem(record->values, (Py_ssize_t)index);

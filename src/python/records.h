@@ -18,7 +18,9 @@ typedef struct {
     PyObject *values; /* a tuple */
 } RecordObject;
 
-/* Takes `values`, which may be NULL for an error. */
+/* These take `values`, which may be NULL for an error. */
+PyObject *record_of(const ModuleState *state, StateObject type, const RecordShape *shape,
+                    PyObject *values);
 PyObject *record_new(PyTypeObject *type, const RecordShape *shape, PyObject *values);
 
 /* The closure is the field's index. */

@@ -136,8 +136,8 @@ static bool set_warned(SharedLocater *shared, const Warning *warning, bool warne
 static bool warn_once(SharedLocater *shared, const Warning *warning) {
     if (set_warned(shared, warning, true))
         return true;
-    PyObject *category = state_of((PyObject *)shared)->objects[WARNING_MIXED];
-    PyObject *text = text_object(warning->text);
+    PyObject *category = class_of(state_of((PyObject *)shared), WARNING_MIXED);
+    PyObject *text = category ? text_object(warning->text) : NULL;
     bool ok = text && PyErr_WarnFormat(category, 1, "%U", text) == 0;
     Py_XDECREF(text);
     /* Where warnings are errors, asking twice must not get the mismatched file. */
@@ -153,6 +153,17 @@ bool shared_accept(SharedLocater *shared, const Call *call) {
         if (arena_ok(&call->out) && !warn_once(shared, warning))
             return false;
     return call_succeeded(state_of((PyObject *)shared), call);
+}
+
+PyObject *item_done(SharedLocater *shared, Call *call, const void *item, Converter *convert) {
+    return call_done(call, shared_accept(shared, call) ? convert(state_of((PyObject *)shared), item)
+                                                       : NULL);
+}
+
+PyObject *list_done(SharedLocater *shared, Call *call, List items, Converter *convert) {
+    return call_done(call, shared_accept(shared, call)
+                               ? list_object(state_of((PyObject *)shared), items, convert)
+                               : NULL);
 }
 
 /* The module holds the default locater, whose types hold the module. The collector must see that.

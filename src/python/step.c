@@ -5,9 +5,9 @@ static const RecordShape shape = {"Step", fields, 0, 0};
 
 PyObject *step_object(const ModuleState *state, const void *item) {
     const ShownStep *step = item;
-    return record_new((PyTypeObject *)state->objects[TYPE_STEP], &shape,
-                      Py_BuildValue("(sNsN)", step->source, text_object(step->path), step->outcome,
-                                    text_object(step->reason)));
+    return record_of(state, TYPE_STEP, &shape,
+                     Py_BuildValue("(sNsN)", step->source, text_object(step->path), step->outcome,
+                                   text_object(step->reason)));
 }
 
 static PyObject *construct(PyTypeObject *type, PyObject *args, PyObject *keywords) {
