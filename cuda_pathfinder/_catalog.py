@@ -20,6 +20,11 @@ def is_driver(component: Component) -> bool:
     return _core.describe(component)["group"] == "driver"
 
 
+def is_of_a_package(component: Component) -> bool:
+    """Whether it serves one family of Python packages, as the libraries of RAPIDS do."""
+    return _core.describe(component)["group"] == "package"
+
+
 def owner_of_file(locater: CUDALocater, name: str) -> Component | None:
     """People also know a component by one of its files: cublasLt, libcudart.so.13, libdevice."""
     for component in locater:

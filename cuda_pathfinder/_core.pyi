@@ -272,6 +272,7 @@ class CUDALocater:
     nvof: Final[Component]
     nvoptix: Final[Component]
     cudnn: Final[Component]
+    cudnn_frontend: Final[Component]
     nccl: Final[Component]
     nvshmem: Final[Component]
     nvcomp: Final[Component]
@@ -302,6 +303,25 @@ class CUDALocater:
     cudensitymat: Final[Component]
     cupauliprop: Final[Component]
     custabilizer: Final[Component]
+    rapids_logger: Final[Component]
+    rmm: Final[Component]
+    kvikio: Final[Component]
+    raft: Final[Component]
+    cudf: Final[Component]
+    cuvs: Final[Component]
+    nvforest: Final[Component]
+    cuml: Final[Component]
+    cugraph: Final[Component]
+    wholegraph: Final[Component]
+    ucx: Final[Component]
+    ucxx: Final[Component]
+    rapidsmpf: Final[Component]
+    cudf_streaming: Final[Component]
+    cuopt_client: Final[Component]
+    cuopt_mathopt: Final[Component]
+    cuopt_routing: Final[Component]
+    cuequivariance_ops: Final[Component]
+    cutlass_dsl: Final[Component]
     def __new__(
         cls,
         cuda_major: int | str | None = None,
@@ -361,7 +381,7 @@ class _Description(TypedDict):
     """A catalog entry. Names are base names as this platform spells them; the main one is first."""
 
     name: str
-    group: Literal["toolkit", "add-on", "driver"]
+    group: Literal["toolkit", "add-on", "driver", "package"]
     follows_cuda_major: bool
     soname_offset: int | None  # CUDA major minus SONAME number, where that is constant
     lib: list[str]
@@ -402,6 +422,9 @@ class _Fix(TypedDict):
     requirements: list[str]
 
 _C_API: object
+
+def is_for_a_package(component: Component, /) -> bool:
+    """Whether its library is one that a Python package loads in its own way."""
 
 def describe(component: Component, /) -> _Description: ...
 def read_binary(path: _Path, /) -> _Binary: ...

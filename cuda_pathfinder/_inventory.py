@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from . import Component, ConfigError, CUDALocater, Location, MixedCUDAWarning, _core
-from ._catalog import KINDS, Kind, is_driver
+from ._catalog import KINDS, Kind, is_driver, is_of_a_package
 
 
 class Entry(NamedTuple):
@@ -40,8 +40,9 @@ def _entry(component: Component) -> Entry:
 
 
 def has_cuda(entries: list[Entry]) -> bool:
-    """Whether anything was found besides the driver."""
-    return any(entry.chosen and not is_driver(entry.component) for entry in entries)
+    """Whether anything was found besides the driver, and packages' own libraries."""
+    found = [entry.component for entry in entries if entry.chosen]
+    return any(not is_driver(component) and not is_of_a_package(component) for component in found)
 
 
 def is_in_use(locater: CUDALocater, location: Location) -> bool:

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .. import CUDALocater, Package
+from .. import CUDALocater, Package, _core
 from .._interpreter import Interpreter
 from .._inventory import Entry, is_in_use
 from .._targets import Observation, Question, Target, targets_of
@@ -60,9 +60,13 @@ def _make_trials(
     progress: Callable[[str], None],
 ) -> list[Trial]:
     chosen = {entry.component.name: entry.chosen for entry in entries}
-    steps = steps_for(
-        locater, {name: kinds["lib"].paths[0] for name, kinds in chosen.items() if "lib" in kinds}
-    )
+    # Importing its package is the fair trial of a package's own library.
+    libraries = {
+        name: kinds["lib"].paths[0]
+        for name, kinds in chosen.items()
+        if "lib" in kinds and not _core.is_for_a_package(locater[name])
+    }
+    steps = steps_for(locater, libraries)
     nvcc = chosen["nvcc"].get("bin")
     compilers = [nvcc.paths[0]] if nvcc and is_in_use(locater, nvcc) else []
     importable = [target for target in targets if target.modules]

@@ -50,6 +50,8 @@ def bundled_files() -> dict[Path, Path]:
 def _found_wheels() -> Iterator[_Wheel]:
     for component in _core.CUDALocater(roots=(), sources=["wheel"]):
         description = _core.describe(component)
+        if description["group"] == "package":
+            continue  # Such a wheel is a Python package, which is bundled if the program imports it.
         projects = tuple(name for name in (description["wheel"], description["old_wheel"]) if name)
         roots = {
             (Path(location.root), location.cuda_major or 0)
@@ -83,7 +85,7 @@ def _files_under(folder: Path) -> Iterator[Path]:
 
 def _records(site: Path, projects: tuple[str, ...]) -> list[Path]:
     names = "|".join(project.replace("-", "_") for project in projects)
-    owner = re.compile(rf"({names})(_cu\d+)?-", re.IGNORECASE)
+    owner = re.compile(rf"({names})(_\w+)?-", re.IGNORECASE)
     return [file for file in sorted(site.glob("*.dist-info/METADATA")) if owner.match(file.parent.name)]
 
 

@@ -7,7 +7,7 @@ import warnings
 from typing import NamedTuple
 
 from .. import ConfigError, CUDALocater, MixedCUDAWarning, NotFoundError, _core
-from .._catalog import KINDS
+from .._catalog import KINDS, is_of_a_package
 from .._inventory import Entry, has_cuda, take_inventory
 from ._home_plan import plan_home
 from ._link_tree import build
@@ -57,7 +57,7 @@ def _choose(locater: CUDALocater) -> tuple[list[Entry], list[str]]:
     for entry in take_inventory(locater):
         if entry.error:
             raise ConfigError(entry.error)
-        if entry.component.name in _STAY_WHERE_THEY_ARE:
+        if entry.component.name in _STAY_WHERE_THEY_ARE or is_of_a_package(entry.component):
             continue
         entry.chosen.update(
             {kind: at for kind in KINDS if (at := _core.to_build_with(entry.component, kind))}

@@ -110,6 +110,7 @@ class FakeCUDA:
         """Installs those that come with the driver, which has a folder of its own, and gives the rest."""
         catalog = _core.CUDALocater(sources=())
         chosen = [_core.describe(component) for component in [catalog[name] for name in names] or catalog]
+        chosen = [component for component in chosen if names or component["group"] != "package"]
         drivers = [component for component in chosen if component["group"] == "driver"]
         others = [component for component in chosen if component["group"] != "driver"]
         unpackaged = [c["name"] for c in others if layout == "wheel" and not c["wheel_dirs"]]

@@ -47,6 +47,8 @@ def folder_of(layout: Layout, component: str, kind: str, release: Release) -> st
     merged_nvvm = layout == "wheel" and release.major >= 13 and kind in ("lib", "include")
     if component == "nvvm" and not merged_nvvm:
         folder = _nvvm_folder(kind, release)
+    if component == "cudnn_frontend" and layout == "wheel":
+        folder = "."
     if component == "cccl" and release.major >= 13:
         folder += "/cccl"
     return f"Library/{folder}" if WINDOWS and layout == "conda" else folder

@@ -98,6 +98,7 @@ typedef struct {
     const char *source; /* NULL if it was not found */
     const char *root;
     int major;
+    bool is_for_a_package; /* which loads it in its own way */
     Strings paths;
     Version version, release;
 } Found;

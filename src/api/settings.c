@@ -38,8 +38,8 @@ static const Reason *read_major(Arena *arena, Given setting, int *major) {
 
 static const Reason *read_switch(Arena *arena, Given setting, bool *on) {
     const char *word = setting.value ? text_lower(arena, setting.value) : "0";
-    *on = text_has_word("1 true yes on", word) && !strchr(word, ' ');
-    if (*on || (text_has_word("0 false no off", word) && !strchr(word, ' ')))
+    *on = text_has_word("1 true yes on", word);
+    if (*on || text_has_word("0 false no off", word))
         return NULL;
     return REASON(arena, SETTING_SWITCH, .name = setting.name, .quote = setting.value);
 }

@@ -126,11 +126,13 @@ void strings_add_new(Arena *arena, Strings *strings, const char *text) {
         list_add(arena, strings, text);
 }
 
-bool text_has_word(const char *words, const char *word) {
-    size_t length = strlen(word);
-    for (const char *at = strstr(words, word); at && length; at = strstr(at + 1, word))
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+bool text_has_slice(const char *words, const char *start, size_t length) {
+    for (; *words; words += *words == ' ') {
+        size_t own = strcspn(words, " ");
+        if (own == length && memcmp(words, start, length) == 0)
             return true;
+        words += own;
+    }
     return false;
 }
 

@@ -32,7 +32,11 @@ bool strings_have(Strings strings, const char *text);
 void strings_add_new(Arena *arena, Strings *strings, const char *text);
 
 /* Whether a list of words with single spaces between them has this one. */
-bool text_has_word(const char *words, const char *word);
+bool text_has_slice(const char *words, const char *start, size_t length);
+
+static inline bool text_has_word(const char *words, const char *word) {
+    return text_has_slice(words, word, strlen(word));
+}
 
 /* Compares up to `length` bytes, without regard to the case of ASCII letters. */
 int text_compare_caseless(const char *first, const char *second, size_t length);

@@ -67,6 +67,11 @@ static void enter(Arena *arena, Catalog *catalog, Component *component) {
     }
 }
 
+static void enter_table(Arena *arena, Catalog *catalog, ComponentTable table) {
+    for (size_t i = 0; i < table.count; i++)
+        enter(arena, catalog, component_of_row(arena, &table.rows[i], catalog->windows));
+}
+
 void catalog_build(Arena *arena, Catalog *catalog, bool windows, List extras) {
     *catalog = (Catalog){.windows = windows};
     FOR_EACH (Component, extra, extras) {
@@ -74,8 +79,10 @@ void catalog_build(Arena *arena, Catalog *catalog, bool windows, List extras) {
         extra->flags |= WHEEL_MAY_BE_FLAT;
         enter(arena, catalog, extra);
     }
-    for (size_t i = 0; i < component_row_count; i++)
-        enter(arena, catalog, component_of_row(arena, &component_rows[i], windows));
+    enter_table(arena, catalog, toolkit_table);
+    enter_table(arena, catalog, add_on_table);
+    catalog->cuda_components = catalog->components;
+    enter_table(arena, catalog, package_library_table);
 }
 
 Component *catalog_component(const Catalog *catalog, const char *name) {

@@ -41,8 +41,11 @@ enum {
     CONDA_SPLITS_DEV = 1 << 14, /* conda has its headers in <name>-dev */
     NO_OLD_WHEEL = 1 << 15,     /* its main file is in wheels only from CUDA 13 */
     FROM_CUDA_12 = 1 << 16,
-    WHEEL_MAY_BE_FLAT = 1 << 17,  /* its folder may hold the files itself, with no lib */
-    SONAME_HAS_A_NUMBER = 1 << 18 /* a library of its name with none is another product */
+    WHEEL_MAY_BE_FLAT = 1 << 17,   /* its folder may hold the files itself, with no lib */
+    SONAME_HAS_A_NUMBER = 1 << 18, /* a library of its name with none is another product */
+    /* Its own Python package loads it. So it is judged as that package, and has no vote. */
+    OF_A_PACKAGE = 1 << 19,
+    BINDS_LAZILY = 1 << 20 /* its libraries call into those that link to them */
 };
 
 /* A row of the built-in table. Lists are words with spaces between them. In a list of files the
@@ -73,6 +76,7 @@ typedef struct {
     const char *wheel;        /* the distribution, less any -cuNN */
     const char *wheel_ending; /* what follows the -cuNN */
     const char *other_wheels; /* "folder=distribution" for each other build of it */
+    const char *twin_wheel;   /* one that installs the same files for another kind of machine */
     const char *old_wheel;    /* up to CUDA 12, if that differs */
     const char
         *wheel_partners;       /* components whose wheels it takes in any version, but should not */
@@ -81,8 +85,12 @@ typedef struct {
     const char *conda;         /* the package to install, then others that hold its files */
 } ComponentRow;
 
-extern const ComponentRow component_rows[];
-extern const size_t component_row_count;
+typedef struct {
+    const ComponentRow *rows;
+    size_t count;
+} ComponentTable;
+
+extern const ComponentTable toolkit_table, add_on_table, package_library_table;
 
 /* A row, or a caller's own entry, ready for use on one platform. */
 typedef struct {
@@ -104,6 +112,7 @@ typedef struct {
 typedef struct {
     bool windows;
     List components;
+    List cuda_components; /* the first of them, which are not OF_A_PACKAGE */
     Map by_name;
     Map libraries; /* by base name; in lower case on Windows */
 } Catalog;

@@ -1,21 +1,13 @@
 #include "catalog/layouts.h"
 
+#include "catalog/kind_bits.h"
+
 #define WHEEL LAYOUT_WHEEL
 #define PLAIN LAYOUT_TOOLKIT
 #define CONDA LAYOUT_CONDA
 #define USR LAYOUT_DISTRIBUTION
 #define ANY (WHEEL | PLAIN | CONDA | USR)
 #define ANYWHERE (ON_LINUX | ON_WINDOWS)
-
-enum {
-
-    LIB = KIND_BIT(KIND_LIB),
-    BIN = KIND_BIT(KIND_BIN),
-    INCLUDE = KIND_BIT(KIND_INCLUDE),
-    STATIC = KIND_BIT(KIND_STATIC),
-    BITCODE = KIND_BIT(KIND_BITCODE),
-    LIBRARIES = LIB | STATIC | BITCODE
-};
 
 #define PER_MAJOR                                                                                  \
     "cutensor cusparselt cudss cublasmp cusolvermp nvshmem nvcomp custatevec cutensornet "         \
@@ -48,6 +40,7 @@ const FolderRow folder_rows[] = {
     {ON_LINUX | PLAIN, LIBRARIES, PER_MAJOR, "lib/#"},
     {ON_LINUX | PLAIN | ONE_WAY, LIBRARIES, "nccl", "build/lib"},
     {ON_LINUX | PLAIN | ONE_WAY, INCLUDE, "nccl", "build/include"},
+    {ON_LINUX | WHEEL | CONDA | ONE_WAY, INCLUDE, "rmm", "include/rapids"},
     {ON_LINUX | PLAIN | CONDA, INCLUDE, "cufftmp", "include/cufftmp"},
     {ON_LINUX | PLAIN | CONDA, BIN, "gds_tools", "gds/tools"},
     {ON_LINUX | USR | ONE_WAY, BIN, "tensorrt", "src/tensorrt/bin"},
@@ -145,7 +138,8 @@ const SystemPathRow system_path_rows[] = {
 const size_t system_path_row_count = COUNT_OF(system_path_rows);
 
 const char system_folders[] = "usr opt etc lib lib64 run var nix";
-const char carried_folders[] = "torch=torch/lib paddlepaddle_gpu=paddle/libs";
+const char known_carriers[] = "torch=torch/lib paddlepaddle_gpu=paddle/libs";
+const char carried_folders[] = "lib libs";
 const char wheel_namespace[] = "nvidia";
 const char venv_marker[] = "pyvenv.cfg";
 const char venv_site_packages[] =

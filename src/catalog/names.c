@@ -161,7 +161,8 @@ int major_of_library_name(const Catalog *catalog, const char *name) {
 const Library *cuda_library(const Catalog *catalog, const char *name) {
     Version number;
     const Library *library = library_of_name(catalog, path_name(name), &number);
-    return library && !component_is(library->component, NAME_IS_SHARED) ? library : NULL;
+    return library && !component_is(library->component, NAME_IS_SHARED | OF_A_PACKAGE) ? library
+                                                                                       : NULL;
 }
 
 static const char *after_words(const char *text, const char *words, size_t length) {
@@ -205,6 +206,7 @@ const char *wheel_of_folder(Arena *arena, const Component *component, const char
 bool is_wheel_of(const Component *component, const char *distribution, int *major) {
     const ComponentRow *row = component->row;
     if (text_same(after_wheel_name(component, row->wheel, distribution, major), "") ||
+        text_same(after_wheel_name(component, row->twin_wheel, distribution, major), "") ||
         (text_same(after_wheel_name(component, row->old_wheel, distribution, major), "") && *major))
         return true;
     for (const char *at = row->other_wheels; at && (at = strchr(at, '=')) != NULL; at++)

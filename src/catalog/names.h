@@ -33,7 +33,8 @@ int library_major(const Catalog *catalog, const Component *component, Version nu
 
 int major_of_library_name(const Catalog *catalog, const char *name);
 
-/* As library_of_name, for a name or a path, but NULL too for a name that others also ship. */
+/* As library_of_name, for a name or a path, but NULL too for a name that others also ship, and for
+ * a package's own library. */
 const Library *cuda_library(const Catalog *catalog, const char *name);
 
 /* A `wheel` is one of the component's, less its -cuNN and its ending. */

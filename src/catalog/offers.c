@@ -1,15 +1,12 @@
 /* tests/catalog/check_names.py holds the rows for Linux on x86-64 against PyPI and conda-forge. */
 #include "catalog/offers.h"
 
+#include "catalog/kind_bits.h"
+
 #include "base/bounds.h"
 #include "os/os.h"
 
 enum {
-    LIB = KIND_BIT(KIND_LIB),
-    BIN = KIND_BIT(KIND_BIN),
-    INCLUDE = KIND_BIT(KIND_INCLUDE),
-    STATIC = KIND_BIT(KIND_STATIC),
-    BITCODE = KIND_BIT(KIND_BITCODE),
 
     X64_LINUX = 1,
     ARM_LINUX = 2,
@@ -23,6 +20,9 @@ enum {
 #define FOR_LINUX                                                                                  \
     "nccl nvshmem cufile cuobjclient gds_tools cal matmul_heuristics cublasmp cufftmp "            \
     "cusolvermp " CUQUANTUM
+#define RAPIDS                                                                                     \
+    "rapids_logger rmm kvikio raft cudf cuvs nvforest cuml cugraph wholegraph ucx ucxx rapidsmpf " \
+    "cudf_streaming cuopt_client cuopt_mathopt cuopt_routing cuequivariance_ops"
 #define FOR_ARM                                                                                    \
     "cudla nvpl_fftw nvpl_blas nvpl_lapack nvpl_scalapack nvpl_rand nvpl_sparse nvpl_tensor"
 #define FROM_12 "cublasmp cufftmp cusolvermp cudss mathdx cupauliprop custabilizer"
@@ -30,6 +30,8 @@ enum {
 /* The first that fits counts. */
 static const OfferRow offer_rows[] = {
     {REGISTRY_PYPI, WINDOWS, FOR_LINUX, ALL_KINDS, NULL, NULL},
+    {REGISTRY_PYPI, WINDOWS, RAPIDS, ALL_KINDS, NULL, NULL},
+    {REGISTRY_PYPI, ANYWHERE, RAPIDS " cutlass_dsl", ALL_KINDS, "<12", NULL},
     {REGISTRY_PYPI, OFF_ARM_LINUX, FOR_ARM, ALL_KINDS, NULL, NULL},
     {REGISTRY_PYPI, ARM_LINUX, "cudla", ALL_KINDS, "<13.2", NULL},
     {REGISTRY_PYPI, ARM_LINUX, "opencl", ALL_KINDS, NULL, NULL},

@@ -138,6 +138,9 @@ Action pip_action(Arena *out, Resolver *resolver, Order order) {
     const char *wheel = wheel_name(out, order);
     if (!wheel)
         return NO_ACTION;
+    const char *twin = order.component->row->twin_wheel;
+    twin = twin ? wheel_for_major(out, order.component, twin, order.cuda.part[0]) : NULL;
+    wheel = twin && is_installed(env, twin) ? twin : wheel;
     Action action = python_action(out, env, order.verb);
     require_wheel(out, resolver, order, wheel, &action);
     Strings partners = text_split(

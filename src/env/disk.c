@@ -126,13 +126,17 @@ Strings listing_from(Listing listing, const char *prefix) {
     return names_from(listing, prefix, strlen(prefix));
 }
 
+bool listing_lacks(Listing listing, const char *name) {
+    size_t length = strcspn(name, "/");
+    if (listing.flaw || text_has_slice(". ..", name, length))
+        return false;
+    const char *nearest = list_at(names_from(listing, name, length), 0);
+    return !nearest || nearest[length];
+}
+
 bool disk_known_absent(const Disk *disk, const char *folder, const char *name) {
     const Listing *listing = map_get(&disk->listings, folder);
-    if (!listing || listing->flaw)
-        return false;
-    size_t length = strcspn(name, "/");
-    const char *nearest = list_at(names_from(*listing, name, length), 0);
-    return !nearest || nearest[length];
+    return listing && listing_lacks(*listing, name);
 }
 
 void disk_note_miss(Disk *disk, const char *folder) {

@@ -31,7 +31,7 @@ bool disk_has_folder(Disk *disk, const char *folder, const char *relative);
 const char *disk_identity(Disk *disk, const char *path);
 Listing disk_list(Disk *disk, const char *folder);
 
-/* Whether a listing that was already read shows that the name, or its first piece, is not there. */
+/* listing_lacks, if the folder has been listed already. */
 bool disk_known_absent(const Disk *disk, const char *folder, const char *name);
 
 /* A name was not in this folder. After a few, the folder is listed, which answers for the rest. */
@@ -50,6 +50,8 @@ const char *disk_confined(Disk *disk, const char *path);
 
 /* The names in a listing that start with `prefix`. It shares the listing's memory. */
 Strings listing_from(Listing listing, const char *prefix);
+/* Whether it shows that the name, or its first piece, is not there. */
+bool listing_lacks(Listing listing, const char *name);
 
 /* With all links resolved; a link that leads nowhere stays as it is. */
 const char *disk_real(Disk *disk, const char *path);

@@ -90,15 +90,10 @@ static List matches_in(Disk *disk, Match folder, const char *piece) {
     return found;
 }
 
-static bool is_absent(const Disk *disk, const char *folder, const char *piece) {
-    return !text_equal(piece, ".") && !text_equal(piece, "..") &&
-           disk_known_absent(disk, folder, piece);
-}
-
 static void add_children(Disk *disk, Match at, const char *piece, List *found) {
     if (strpbrk(piece, "#*"))
         list_extend(disk->arena, found, matches_in(disk, at, piece));
-    else if (!is_absent(disk, at.path, piece))
+    else if (!disk_known_absent(disk, at.path, piece))
         list_add(disk->arena, found,
                  ARENA_COPY(disk->arena, (Match){path_join(disk->arena, at.path, piece), at.cuda}));
 }

@@ -14,16 +14,8 @@ static const char *below_sysroot(Disk *disk, const char *path) {
 /* Elsewhere under the sysroot lie the user's own files, whose links mean what they say. */
 static bool is_in_image(Disk *disk, const char *path) {
     const char *below = below_sysroot(disk, path);
-    if (!below || *below != '/')
-        return false;
-    size_t length = strcspn(++below, "/");
-    for (const char *name = system_folders; *name; name += strspn(name, " ")) {
-        size_t own = strcspn(name, " ");
-        if (own == length && !memcmp(name, below, length))
-            return true;
-        name += own;
-    }
-    return false;
+    return below && *below == '/' &&
+           text_has_slice(system_folders, below + 1, strcspn(below + 1, "/"));
 }
 
 static const char *confined(Disk *disk, const char *path, int depth) {

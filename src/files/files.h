@@ -35,6 +35,7 @@ typedef struct {
     const char *folder; /* for headers, the one to give to -I */
     const char *file;
 
+    bool is_carried;
     bool major_known, version_known, release_known;
     int major;
     Version version, release;

@@ -93,6 +93,7 @@ static void consider(Probe *probe, const Place *place, Root *root, const char *f
     Candidate found = {.component = probe->component,
                        .kind = probe->kind,
                        .source = place->source,
+                       .is_carried = place->is_carried,
                        .root = root,
                        .folder = folder,
                        .file = file};

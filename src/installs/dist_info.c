@@ -19,10 +19,12 @@ List wheel_records(Installs *installs, const char *entry, const Component *compo
                           : (Strings){0};
     FOR_EACH (const char, name, names) {
         int major = 0;
-        const char *rest = after_wheel_name(component, wheel, name, &major);
+        const char *twin = component->row->twin_wheel;
+        const char *owner = after_wheel_name(component, twin, name, &major) ? twin : wheel;
+        const char *rest = after_wheel_name(component, owner, name, &major);
         if (rest && *rest == '-')
             list_add(arena, &records,
-                     ARENA_COPY(arena, (Record){wheel_for_major(arena, component, wheel, major),
+                     ARENA_COPY(arena, (Record){wheel_for_major(arena, component, owner, major),
                                                 version_of(rest + 1), major}));
     }
     return records;

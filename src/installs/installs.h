@@ -32,7 +32,7 @@ typedef struct {
     const Strings *given_roots;    /* the argument; NULL if the variable stands in for it */
 
     Installation *sys_path_wheels, *stray_wheels;
-    KnownList inner_patterns;
+    KnownList inner_patterns, unnamed_folders;
     Map step_places, folder_patterns, roots, installations, enclosures, header_versions,
         version_files;
 } Installs;
@@ -75,8 +75,15 @@ struct Installation {
 };
 
 /* These give NULL only when the arena fails. */
-Installation *new_installation(Installs *installs, const char *path);
-Root *new_root(Installs *installs, Installation *installation, Match at, unsigned layout);
+static inline Installation *new_installation(Installs *installs, const char *path) {
+    return ARENA_COPY(installs->arena, (Installation){.path = path});
+}
+
+static inline Root *new_root(Installs *installs, Installation *installation, Match at,
+                             unsigned layout) {
+    Root root = {.path = at.path, .layout = layout, .cuda = at.cuda, .installation = installation};
+    return installation ? ARENA_COPY(installs->arena, root) : NULL;
+}
 Root *wheel_root(Installs *installs, Installation *wheels, const char *entry, Match at);
 Root *root_at(Installs *installs, const char *path);
 Installation *wheels_on_sys_path(Installs *installs);
@@ -84,6 +91,8 @@ Installation *wheels_on_sys_path(Installs *installs);
 Installation *stray_wheels(Installs *installs);
 Installation *wheels_at(Installs *installs, const char *entry);
 
+/* Whether it is the script's folder or the working folder. */
+bool entry_is_unnamed(Installs *installs, const char *entry);
 /* The entry of sys.path that is this folder, or NULL. */
 const char *sys_path_entry_at(Installs *installs, const char *folder);
 
@@ -208,6 +217,7 @@ typedef struct {
     Strings files;      /* libraries known by path */
     Strings folders;    /* each is searched alone */
     List installations; /* each is searched by its layouts */
+    bool is_carried;    /* what is there is a Python package's own copy */
 } Place;
 
 /* Goes through the order lazily: a step runs only when the places before it are used up. */

@@ -1,29 +1,25 @@
 /* The folders that hold wheels, and the roots in them. */
 #include "installs/installs.h"
 
-Installation *new_installation(Installs *installs, const char *path) {
-    return ARENA_COPY(installs->arena, (Installation){.path = path});
-}
-
-Root *new_root(Installs *installs, Installation *installation, Match at, unsigned layout) {
-    Root root = {.path = at.path, .layout = layout, .cuda = at.cuda, .installation = installation};
-    return installation ? ARENA_COPY(installs->arena, root) : NULL;
-}
-
 /* Python puts these on sys.path by itself, so whatever lies in them would otherwise come first. */
-static bool is_unnamed(Installs *installs, const char *entry) {
+static Strings unnamed_folders(Installs *installs) {
+    Arena *arena = installs->arena;
     const Snapshot *snapshot = &installs->machine->snapshot;
-    Disk *disk = installs->disk;
-    if (snapshot->is_frozen)
-        return false;
-    const char *script = snapshot->script ? path_absolute(installs->arena, snapshot->working_folder,
-                                                          snapshot->script)
-                                          : NULL;
-    const char *folders[] = {snapshot->working_folder, snapshot->start_folder,
-                             script ? path_parent(installs->arena, disk_target(disk, script))
-                                    : NULL};
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (folders[i] && same_file(disk_status(disk, folders[i]), disk_status(disk, entry)))
+    if (installs->unnamed_folders.known || snapshot->is_frozen)
+        return installs->unnamed_folders.items;
+    Strings folders = list_of(arena, snapshot->working_folder);
+    list_add(arena, &folders, snapshot->start_folder);
+    const char *script =
+        snapshot->script ? path_absolute(arena, snapshot->working_folder, snapshot->script) : NULL;
+    list_add(arena, &folders,
+             script ? path_parent(arena, disk_target(installs->disk, script)) : NULL);
+    return list_keep(arena, &installs->unnamed_folders, folders);
+}
+
+bool entry_is_unnamed(Installs *installs, const char *entry) {
+    Strings folders = unnamed_folders(installs);
+    FOR_EACH (const char, folder, folders)
+        if (same_file(disk_status(installs->disk, folder), disk_status(installs->disk, entry)))
             return true;
     return false;
 }
@@ -52,7 +48,7 @@ Installation *stray_wheels(Installs *installs) {
     const Installation *wheels = wheels_on_sys_path(installs);
     Installation *strays = wheels ? new_installation(installs, NULL) : NULL;
     for (size_t i = 0; strays && i < wheels->wheel_entries.count; i++)
-        if (is_unnamed(installs, wheels->wheel_entries.items[i]))
+        if (entry_is_unnamed(installs, wheels->wheel_entries.items[i]))
             list_add(installs->arena, &strays->wheel_entries, wheels->wheel_entries.items[i]);
     if (arena_ok(installs->arena))
         installs->stray_wheels = strays;
@@ -84,11 +80,16 @@ Root *wheel_root(Installs *installs, Installation *wheels, const char *entry, Ma
 }
 
 static void add_wheel_roots(Installs *installs, Installation *wheels, const char *entry,
-                            const Component *component, const char *pattern, List *roots) {
+                            const Component *component, Listing listing, const char *pattern,
+                            List *roots) {
+    /* Most entries lack most folders, and this is the quickest way to learn that. */
+    if (strcspn(pattern, "/") <= strcspn(pattern, "#*") && listing_lacks(listing, pattern))
+        return;
     List matches = pattern_expand(installs->disk, entry, pattern);
     FOR_EACH (const Match, match, matches) {
         if (wheels == installs->sys_path_wheels &&
-            !wheel_is_recorded(installs, entry, component, *match) && is_unnamed(installs, entry))
+            !wheel_is_recorded(installs, entry, component, *match) &&
+            entry_is_unnamed(installs, entry))
             continue;
         const char *below = path_after(match->path, entry);
         const char *path = below
@@ -114,11 +115,11 @@ List installation_roots(Installs *installs, Installation *installation,
             (listing.flaw && disk_status(installs->disk, entry).type != FILE_FOLDER))
             continue;
         FOR_EACH (const char, pattern, component->wheel_dirs) {
-            add_wheel_roots(installs, installation, entry, component, pattern, &roots);
+            add_wheel_roots(installs, installation, entry, component, listing, pattern, &roots);
             /* Some wheels, as some build systems unpack them, lack the "nvidia" level. */
             const char *bare = text_after(pattern, "nvidia/");
             if (bare && !strchr(bare, '#'))
-                add_wheel_roots(installs, installation, entry, component, bare, &roots);
+                add_wheel_roots(installs, installation, entry, component, listing, bare, &roots);
         }
     }
     /* Most named roots hold no wheel, and there may be thousands. */

@@ -15,7 +15,9 @@ static const char *expanded(Arena *out, const Ldso *ldso, const char *piece, con
     const char *libc = ldso->machine->local_snapshot.libc_folder;
     const char *lib = libc ? strstr(libc, "/lib") : NULL;
     const char *tokens[][2] = {
-        {"ORIGIN", origin}, {"LIB", lib ? lib + 1 : NULL}, {"PLATFORM", os_loader_platform()}};
+        {"ORIGIN", origin},
+        {"LIB", lib ? lib + 1 : NULL},
+        {"PLATFORM", strstr(piece, "PLATFORM") ? os_loader_platform() : NULL}};
     Strings parts = {0};
     for (const char *sign; (sign = strchr(piece, '$')) != NULL;) {
         const char *value = "$";

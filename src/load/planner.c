@@ -146,6 +146,22 @@ static bool needs_help(const Planner *planner, const Need *opened) {
     return false;
 }
 
+/* A link to the driver is left to the loader, unless that would find none. */
+static Need with_driver_if_unreachable(const Planner *planner, Member user, Need need) {
+    Resolver *resolver = planner->resolver;
+    const Library *library =
+        need.component || !need.name ? NULL : cuda_library(resolver->env->catalog, need.name);
+    Mapping opener = {.file = file_of(planner, user.path)};
+    if (!library || !component_is(library->component, DRIVER) ||
+        is_loaded_by_name(planner, &need) ||
+        ldso_find(&planner->state->process, &opener, need.name).file)
+        return need;
+    need.component = library->component;
+    need.provider = answer_for(resolver, need.component, KIND_LIB)->chosen;
+    need.path = candidate_library(resolver->env, need.provider, need.name);
+    return need;
+}
+
 static void plan_need(Planner *planner, Member user, LoadStep *step, const Need *need) {
     if (!need->component)
         return;
@@ -191,13 +207,18 @@ static Need as_preferred(const Planner *planner, const Need *need) {
 static void plan_needs(Planner *planner, Member member, LoadStep *step, bool afterwards) {
     List needs = needs_of(planner->resolver, member.owner, member.path);
     FOR_EACH (const Need, listed, needs) {
-        Need need = as_preferred(planner, listed);
+        Need need = with_driver_if_unreachable(planner, member, as_preferred(planner, listed));
         /* The loader has already met a loaded library's links. */
         if (need.kind == NEED_LINKED && step->copy && step->copy->loader_name)
             continue;
         if (afterwards == (need.kind != NEED_LINKED && links_against(planner, &need, step->name)))
             plan_need(planner, member, step, &need);
     }
+}
+
+static unsigned load_flags(const Component *component) {
+    return (component_is(component, BINDS_DEEPLY) ? (unsigned)LOAD_DEEPBIND : 0) |
+           (component_is(component, BINDS_LAZILY) ? (unsigned)LOAD_LAZY : 0);
 }
 
 LoadStep *plan_member(Planner *planner, Member wanted, bool required) {
@@ -222,7 +243,7 @@ LoadStep *plan_member(Planner *planner, Member wanted, bool required) {
                        .name = name,
                        .copy = loaded_copy(planner, wanted.path),
                        .required = required,
-                       .flags = component_is(component, BINDS_DEEPLY) ? LOAD_DEEPBIND : 0,
+                       .flags = load_flags(component),
                        .underlinked = component->row->underlinked};
     list_add(planner->out, &planner->entered, step);
     if (!arena_ok(planner->out))

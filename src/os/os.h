@@ -94,7 +94,18 @@ typedef struct {
     int64_t deadline; /* at which to start listening; 0 before the first call, and -1 once it has
                          passed */
     bool is_listening;
+    long presses; /* on Windows, how many there had been by then */
 } Watch;
+
+/* The usual search is over sooner, and makes no system call for this. */
+static inline bool watch_is_due(Watch *watch, int64_t milliseconds) {
+    enum {
+        QUIET_MILLISECONDS = 8
+    };
+    if (!watch->deadline)
+        watch->deadline = milliseconds + QUIET_MILLISECONDS;
+    return milliseconds >= watch->deadline;
+}
 
 /* Fails the arena with EINTR if the signal has come. Python gets the signal too. */
 void os_watch(Arena *arena, Watch *watch);
@@ -111,7 +122,8 @@ typedef struct {
 
 enum {
     LOAD_GLOBAL = 1,
-    LOAD_DEEPBIND = 2
+    LOAD_DEEPBIND = 2,
+    LOAD_LAZY = 4
 };
 
 /* LoadedModule items, in load order. Call these outside the gate and with no lock held. */

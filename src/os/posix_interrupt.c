@@ -26,21 +26,15 @@ static bool start_listening(void) {
     return sigaction(SIGINT, &ours, NULL) == 0;
 }
 
-/* The usual search is over sooner, and makes no system call for this. */
 void os_watch(Arena *arena, Watch *watch) {
-    enum {
-        QUIET_MILLISECONDS = 8
-    };
+
     if (watch->is_listening && has_come)
         arena_fail(arena, EINTR);
     struct timespec clock;
     if (watch->deadline < 0 || clock_gettime(CLOCK_MONOTONIC_COARSE, &clock) != 0)
         return;
-    int64_t now = (int64_t)clock.tv_sec * 1000 + clock.tv_nsec / 1000000;
-    if (!watch->deadline)
-        watch->deadline = now + QUIET_MILLISECONDS;
-    else if (now >= watch->deadline)
-        *watch = (Watch){-1, start_listening()};
+    if (watch_is_due(watch, (int64_t)clock.tv_sec * 1000 + clock.tv_nsec / 1000000))
+        *watch = (Watch){.deadline = -1, .is_listening = start_listening()};
 }
 
 void os_watch_end(Watch *watch) {

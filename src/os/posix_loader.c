@@ -116,11 +116,23 @@ bool os_loader_folders(Arena *arena, Strings *folders) {
 #endif
 }
 
+#if defined(__x86_64__) && defined(__GLIBC__)
+#include <cpuid.h>
+
+/* Not __builtin_cpu_supports, which asks at import. In a virtual machine each question is slow. */
+static bool is_later_intel(void) {
+    unsigned eax = 0, vendor = 0, features = 0, later_features = 0, unused = 0;
+    return __get_cpuid(0, &eax, &vendor, &unused, &unused) && vendor == signature_INTEL_ebx &&
+           __get_cpuid(1, &eax, &unused, &features, &unused) && features & bit_FMA &&
+           __get_cpuid_count(7, 0, &eax, &later_features, &unused, &unused) &&
+           later_features & bit_AVX2 && later_features & bit_BMI2;
+}
+#endif
+
 const char *os_loader_platform(void) {
 #if defined(__x86_64__) && defined(__GLIBC__)
     /* glibc's own name for Intel's later processors. */
-    if (__builtin_cpu_is("intel") && __builtin_cpu_supports("avx2") &&
-        __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))
+    if (is_later_intel())
         return "haswell";
 #endif
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives addresses as numbers. */
@@ -138,7 +150,7 @@ static int open_mode(unsigned flags) {
 
 /* RTLD_NOW makes a missing symbol an error here, and not the end of the process later. */
 void *os_load(Arena *arena, const char *path, unsigned flags, const char **error) {
-    void *handle = dlopen(path, RTLD_NOW | open_mode(flags));
+    void *handle = dlopen(path, (flags & LOAD_LAZY ? RTLD_LAZY : RTLD_NOW) | open_mode(flags));
     if (!handle) {
         const char *words = dlerror();
         *error = text_copy(arena, words ? words : "the loader gave no reason");

@@ -166,7 +166,7 @@ static void add_general_want(Trial *trial, const Process *process, Candidate *ca
 static void add_general_wants(Trial *trial) {
     Environment *env = trial->env;
     Process process = ldso_process(trial->out, env->ldso, &env->machine->snapshot);
-    FOR_EACH (const Component, component, env->catalog->components) {
+    FOR_EACH (const Component, component, env->catalog->cuda_components) {
         if (!component->main_count[KIND_LIB] || component_is(component, NAME_IS_SHARED))
             continue;
         const Answer *answer = answer_for(trial->packages->resolver, component, KIND_LIB);
@@ -206,7 +206,7 @@ Environ environ_for(Arena *out, Packages *packages, List served, bool for_any_pr
 }
 
 bool wheels_collide(Environment *env) {
-    FOR_EACH (const Component, component, env->catalog->components) {
+    FOR_EACH (const Component, component, env->catalog->cuda_components) {
         List wheels =
             component->main_count[KIND_LIB] ? wheel_candidates(env, component) : (List){0};
         FOR_EACH (const Candidate, candidate, wheels)

@@ -138,7 +138,7 @@ int stated_major(Environment *env, const Package *package) {
 /* Also one that the catalog does not know, if it holds only libraries under the shared folder. */
 bool is_component_wheel(Packages *packages, Distribution *distribution) {
     int major = 0;
-    FOR_EACH (const Component, component, packages->env->catalog->components)
+    FOR_EACH (const Component, component, packages->env->catalog->cuda_components)
         if (is_wheel_of(component, distribution->name, &major))
             return true;
     if (!text_after(distribution->name, wheel_namespace))

@@ -13,19 +13,37 @@ static PyObject *soname_offset(const Component *component) {
     return PyLong_FromLong(component_is(component, SONAME_IS_ONE_BEHIND));
 }
 
+static const char *group_of(const Component *component) {
+    if (component_is(component, DRIVER | TOOLKIT))
+        return component_is(component, DRIVER) ? "driver" : "toolkit";
+    return component_is(component, OF_A_PACKAGE) ? "package" : "add-on";
+}
+
+static PyObject *is_for_a_package(PyObject *module, PyObject *object) {
+    const ComponentObject *self = as_component(module, object);
+    if (!self)
+        return NULL;
+    Call call = {0};
+    Found found;
+    ASKED(&call,
+          found = api_find(self->shared->locater, &call, self->component, KIND_LIB, WANT_PLACE));
+    return call_done(&call, call_succeeded(state_of(object), &call)
+                                ? PyBool_FromLong(found.is_for_a_package)
+                                : NULL);
+}
+
 static PyObject *describe(PyObject *module, PyObject *object) {
     if (!as_component(module, object))
         return NULL;
     const Component *component = ((ComponentObject *)object)->component;
     const ComponentRow *row = component->row;
     const Strings *files = component->files;
-    const char *group = component_is(component, TOOLKIT) ? "toolkit" : "add-on";
+
     const char *old_wheel = row->old_wheel ? row->old_wheel : row->wheel;
     return Py_BuildValue(
         "{ss ss ss sN sN sN sN sN sN sN sN sN sN sN sN sz sz sz#}", "name", component->name,
-        "wheel_ending", row->wheel_ending ? row->wheel_ending : "", "group",
-        component_is(component, DRIVER) ? "driver" : group, "follows_cuda_major",
-        PyBool_FromLong(!component_is(component, ANY_MAJOR)), "soname_offset",
+        "wheel_ending", row->wheel_ending ? row->wheel_ending : "", "group", group_of(component),
+        "follows_cuda_major", PyBool_FromLong(!component_is(component, ANY_MAJOR)), "soname_offset",
         soname_offset(component), "lib", strings_object(files[KIND_LIB]), "bin",
         strings_object(files[KIND_BIN]), "include", strings_object(files[KIND_INCLUDE]), "static",
         strings_object(files[KIND_STATIC]), "bitcode", strings_object(files[KIND_BITCODE]), "parts",
@@ -81,8 +99,7 @@ static PyObject *list_for_path(PyObject *module, PyObject *args,
         return call_done(&call, NULL);
     List items;
     ASKED(&call, items = ask(shared->locater, &call, path));
-    return call_done(&call,
-                     shared_accept(shared, &call) ? list_object(NULL, items, convert) : NULL);
+    return list_done(shared, &call, items, convert);
 }
 
 static PyObject *dependency_object(const ModuleState *state, const void *item) {
@@ -185,8 +202,7 @@ static PyObject *explanation(PyObject *module, PyObject *args) {
     List lines;
     ASKED(&call,
           lines = api_explain(self->shared->locater, &call, self->component, verbose != 0).lines);
-    bool ok = shared_accept(self->shared, &call);
-    return call_done(&call, ok ? list_object(NULL, lines, line_object) : NULL);
+    return list_done(self->shared, &call, lines, line_object);
 }
 
 static PyObject *paired_headers(PyObject *module, PyObject *args) {
@@ -199,8 +215,7 @@ static PyObject *paired_headers(PyObject *module, PyObject *args) {
     Call call = {0};
     Found found;
     ASKED(&call, found = api_paired_headers(self->shared->locater, &call, self->component, role));
-    bool ok = shared_accept(self->shared, &call);
-    return call_done(&call, ok ? location_object(state_of(object), &found) : NULL);
+    return item_done(self->shared, &call, &found, location_object);
 }
 
 static PyObject *to_build_with(PyObject *module, PyObject *args) {
@@ -213,8 +228,7 @@ static PyObject *to_build_with(PyObject *module, PyObject *args) {
     Call call = {0};
     Found found;
     ASKED(&call, found = api_to_build_with(self->shared->locater, &call, self->component, kind));
-    bool ok = shared_accept(self->shared, &call);
-    return call_done(&call, ok ? location_object(state_of(object), &found) : NULL);
+    return item_done(self->shared, &call, &found, location_object);
 }
 
 static PyObject *gap_object(const ModuleState *state, const void *item) {
@@ -249,6 +263,7 @@ static PyObject *built_for_prefixes(PyObject *module, PyObject *unused) {
 
 PyMethodDef introspection_functions[] = {
     {"describe", describe, METH_O, NULL},
+    {"is_for_a_package", is_for_a_package, METH_O, NULL},
     {"read_binary", read_binary, METH_O, NULL},
     {"library_owner", library_owner, METH_VARARGS, NULL},
     {"dependencies", dependencies, METH_VARARGS, NULL},

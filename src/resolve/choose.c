@@ -36,7 +36,8 @@ static Rating rate_major(const Choice *choice, Candidate *candidate) {
     if (!major || !wanted || major == wanted)
         return (Rating){BEST, NULL};
     int rank = major == choice->wish.major ? PARTNERS_OTHER_MAJOR : OTHER_MAJOR;
-    return (Rating){candidate_allowed(resolver, candidate) ? rank : REFUSED,
+    return (Rating){candidate_allowed(resolver, candidate) && !candidate->is_carried ? rank
+                                                                                     : REFUSED,
                     REASON(resolver->arena, VERDICT_OTHER_MAJOR, .version = version_from(major),
                            .other_version = version_from(wanted))};
 }

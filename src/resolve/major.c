@@ -46,7 +46,7 @@ static List poll_installation(Environment *env, Installation *installation, Sour
     for (Kind kind = 0;
          kind < KIND_COUNT && arena_ok(env->arena) && !(kind == KIND_LIB + 1 && votes.count);
          kind++)
-        FOR_EACH (const Component, component, env->catalog->components)
+        FOR_EACH (const Component, component, env->catalog->cuda_components)
             if (component->main_count[kind] && component_is(component, TOOLKIT) != add_ons &&
                 !component_is(component, ANY_MAJOR | NAME_IS_SHARED))
                 poll_component(env, installation, source, component, kind, &votes);
@@ -85,7 +85,7 @@ static List poll_loaded(Environment *env) {
         Version number;
         const Library *library = library_of_name(env->catalog, module->name, &number);
         if (!installs_use(env->installs, SOURCE_LOADED) || !library ||
-            component_is(library->component, ANY_MAJOR | NAME_IS_SHARED) ||
+            component_is(library->component, ANY_MAJOR | NAME_IS_SHARED | OF_A_PACKAGE) ||
             !machine_may_see(env->machine, module->path))
             continue;
         Candidate *copy = candidate_at(env, library->component, module->path);
@@ -105,7 +105,7 @@ static List poll_overrides(Environment *env) {
     bool any_is_set = false;
     FOR_EACH (const char, entry, env->machine->snapshot.variables)
         any_is_set = any_is_set || (text_after(entry, VARIABLE_PREFIX) && strstr(entry, "_ROOT="));
-    FOR_EACH (const Component, component, env->catalog->components) {
+    FOR_EACH (const Component, component, env->catalog->cuda_components) {
         if (!any_is_set || votes.count || !component_is(component, TOOLKIT))
             continue;
         List found = override_candidates(env, component);

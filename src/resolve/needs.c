@@ -56,14 +56,25 @@ static void add_need(Resolver *resolver, List *needs, Need fields) {
     list_add(resolver->arena, needs, ARENA_COPY(resolver->arena, fields));
 }
 
+static bool may_look_in_working_folder(Resolver *resolver, const LibraryFile *user) {
+    Strings folders = ldso_run_path(resolver->arena, resolver->env->ldso, user);
+    FOR_EACH (const char, folder, folders)
+        if (!path_is_absolute(folder))
+            return true;
+    return false;
+}
+
 static Need linked_need(Resolver *resolver, Candidate *owner, const LibraryFile *user,
                         const char *name) {
     Version number;
     const Library *library = library_of_name(resolver->env->catalog, name, &number);
     Need need = {.kind = NEED_LINKED, .name = name, .required = true};
-    if (!library || component_is(library->component, NAME_IS_SHARED))
+    if (!library || (component_is(library->component, NAME_IS_SHARED) &&
+                     !component_is(owner->component, OF_A_PACKAGE)))
         return need;
-    if (component_is(library->component, DRIVER) && library->component != owner->component)
+    /* The choice of driver is the loader's, unless a stray file could win it. */
+    if (component_is(library->component, DRIVER) && library->component != owner->component &&
+        !may_look_in_working_folder(resolver, user))
         return need;
     need.component = library->component;
     if (library->component != owner->component) {
@@ -74,7 +85,7 @@ static Need linked_need(Resolver *resolver, Candidate *owner, const LibraryFile 
         need.path = candidate_library(resolver->env, owner, name);
         need.provider = need.path ? owner : NULL;
     }
-    if (!need.path && component_is(library->component, DRIVER))
+    if (!need.path && component_is(library->component, DRIVER | NAME_IS_SHARED))
         need.component = NULL;
     else if (!need.path)
         need.damaged = damaged_beside(resolver, owner, library->base);

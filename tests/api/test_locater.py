@@ -19,7 +19,9 @@ NAMES = """
     cupauliprop custabilizer
     tileiras ctadvisor nvvp nvml_dev cuobjclient gds_tools nvcuvid nvenc nvof nvoptix nvpl_blas nvpl_lapack
     nvpl_scalapack nvpl_rand nvpl_sparse nvpl_tensor tensorrt tensorrt_rtx nvimgcodec nvjpeg2k nvtiff cal
-    matmul_heuristics
+    matmul_heuristics cudnn_frontend rapids_logger rmm kvikio raft cudf cuvs nvforest cuml cugraph
+    wholegraph ucx ucxx rapidsmpf cudf_streaming cuopt_client cuopt_mathopt cuopt_routing cuequivariance_ops
+    cutlass_dsl
 """
 
 pytestmark = pytest.mark.usefixtures("fake_cuda")

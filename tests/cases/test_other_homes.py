@@ -28,6 +28,26 @@ def carried():
     yield Case(
         "a folder that is only called torch", ["sp/torch/lib/libnvrtc.so.12"], {"nvrtc.lib": None}, **SP
     )
+    for folder in ("solver/lib", "solver/libs", "solver.libs"):
+        solver = distribution("sp", "solver", "1.0", f"{folder}/lib{{cufft.so.11,cublas.so.12,nvrtc.so.13}}")
+        yield Case(
+            f"any package's {folder} comes last, and only for the major in use",
+            [solver, "usr/local/cuda/lib64/libcublas.so.12"],
+            {
+                "cublas.lib": Found("@/usr/local/cuda/lib64/libcublas.so.12"),
+                "cufft.lib": Found(f"@/sp/{folder}/libcufft.so.11", "wheel"),
+                "nvrtc.lib": None,
+                "check()": Problems(),
+            },
+            **SP,
+        )
+    yield Case(
+        "but not that of a folder beside the script",
+        ["work/solver/lib/libcufft.so.11", dist_info("work", "other", "1.0")],
+        {"cufft.lib": None},
+        sys_path=[""],
+        cwd="@/work",
+    )
     yield Case(
         "a toolkit that only a loaded module's run path names",
         [toolkit("store/cuda", "12.4"), Library("app/libsolver.so", run_path="$ORIGIN/../store/cuda/lib64")],
@@ -112,6 +132,27 @@ def loading():
             "check()": Problems(),
         },
         **SP,
+    )
+    yield Case(
+        "a wheel for Jetson is mended by its own name",
+        [distribution("sp", "nvidia-nvtiff-tegra-cu12", "0.8.0", "nvidia/nvtiff/lib/libnvtiff.so.0")],
+        {
+            "nvtiff.lib": Found("@/sp/nvidia/nvtiff/lib/libnvtiff.so.0", cuda_major=12, version=(0, 8, 0)),
+            "__import__('cuda_pathfinder')._core.fix(nvtiff, 'lib', True)['requirements']": [
+                "nvidia-nvtiff-tegra-cu12==0.8.0"
+            ],
+        },
+        **SP,
+    )
+    yield Case(
+        "a run path with an empty piece does not let the working folder supply the driver",
+        [
+            Library("nccl/lib/libnccl.so.2", needed=["libcuda.so.1"], rpath="$ORIGIN:"),
+            "{work,usr/lib64}/libcuda.so.1",
+        ],
+        {"nccl.load() and driver.load().path": "@/usr/lib64/libcuda.so.1"},
+        {"NCCL_HOME": "@/nccl"},
+        cwd="@/work",
     )
     yield Case(
         "conda's newer tools",

@@ -63,7 +63,9 @@ def files_from_pypi(requirements):
         raise LookupError(" ".join(done.stderr.split())[:200])
     pins = [line.split("==") for line in done.stdout.split()]
     records = [dist_info("sp", *pin) for pin in pins]
-    return records, [path for pin in pins if re.match("nv|cu|tensorrt", pin[0]) for path in wheel_files(*pin)]
+    return records, [
+        path for pin in pins if re.match("nv|cu|tensorrt|lib|rapids", pin[0]) for path in wheel_files(*pin)
+    ]
 
 
 @functools.cache
@@ -89,7 +91,7 @@ def files_from_conda(requirements):
     ours = [
         record
         for record in records
-        if re.match("(lib)?(cu|nv|nccl|npp|mathdx|nsight|gds)", record.name.normalized)
+        if re.match("(lib)?(cu|nv|nccl|npp|mathdx|nsight|gds|ucx)", record.name.normalized)
     ]
     records = [conda_meta("env", record.name.normalized, str(record.version)) for record in ours]
     return records, [path for record in ours for path in conda_files(record.url)]

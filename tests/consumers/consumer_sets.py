@@ -28,6 +28,14 @@ _EVERY_WHEEL_13 = """
     nvidia-cusolvermp-cu13==0.10.0.27368 cudensitymat-cu13==0.8.0 cupauliprop-cu13==0.6.0
     custabilizer-cu13==0.6.0 custatevec-cu13==1.16.0 cutensornet-cu13==2.16.0
 """
+_RAPIDS_13 = """
+    libcudf-cu13==26.10.2 libcudf-streaming-cu13==26.10.2 libcugraph-cu13==26.10.0 libcuml-cu13==26.10.0
+    libcuopt-client==26.10.0 libcuopt-mathopt-cu13==26.10.0 libcuopt-routing-cu13==26.10.0
+    libcuvs-cu13==26.10.0 libkvikio-cu13==26.10.0 libnvforest-cu13==26.10.0 libraft-cu13==26.10.0
+    librapidsmpf-cu13==26.10.0 librmm-cu13==26.10.0 libucx-cu13==1.21.0 libucxx-cu13==0.52.0
+    libwholegraph-cu13==26.10.0 rapids-logger==0.3.0 cuequivariance-ops-cu13==0.14.0
+    nvidia-cutlass-dsl-libs-cu13==4.9.0 nvidia-libnvcomp-cu13==5.3.0.16 nvidia-cudss-cu13==0.7.1.6
+"""
 
 
 def _conda(release, *pins):
@@ -51,6 +59,7 @@ SETS.update(
         "conda-stack13": _conda(
             "13.0", "cuda-nvrtc=13.0.88", "cuda-nvvm-impl=13.0.88", "libnvjitlink=13.0.88"
         ),
+        "rapids13": Wheels(_RAPIDS_13.split(), python=PYTHON),
         "toolkit12": Wheels([*_STACK_12, *_TOOLKIT_12.split()]),
         "every-wheel13": Wheels([*_STACK_13, *_EVERY_WHEEL_13.split()]),
     }

@@ -5,25 +5,46 @@ from pathlib import Path
 from cuda_pathfinder import CUDALocater, _core
 
 PAGE = Path(__file__).parents[2] / "docs" / "components.md"
-GROUPS = {"toolkit": "The toolkit", "driver": "The driver", "add-on": "Add-ons"}
+GROUPS = {
+    "toolkit": "The toolkit",
+    "driver": "The driver",
+    "add-on": "Add-ons",
+    "package": "Libraries of Python packages",
+}
 INTRODUCTION = """\
 # Components
 
-<!-- Written by tests/docs/components_page.py from src/catalog/components.c. -->
+<!-- Written by tests/docs/components_page.py from src/catalog/components. -->
 
-Each is an attribute of a locater. Libraries and programs are given by base name, as `file()` and `load()`
-take them; `*` stands for a number. A kind is found only if its main file is, which is the first listed or
-an alternative to it. On Windows, `static` also holds import libraries. A wheel's name takes `-cu12` or
-`-cu13`, except for the toolkit from CUDA 13 on. TensorRT's end in `-cu13-libs`. `tensorrt` also covers its
-lean and dispatch runtimes, and `cudnn` its build for JIT.
+Each component is an attribute of a locater, as in `locater.cublas`. The tables give its libraries and
+programs by base name, which is how `file()` and `load()` take them. A `*` stands for a number.
 
-These rows have been tried only on fakes: `tensorrt`'s full library, headers and `trtexec`; `nvcuvid`,
-`nvenc`, `nvof` and `nvoptix`; `nvvp`; and the `nvpl_` rows, which are for Arm. `cuobjclient`, `gds_tools`
-and `cal` are found in their real packages, but nothing of theirs is called.
+- A kind of file is found only if its main file is found. That is the first one listed, or an alternative
+  to it.
+- On Windows, `static` also holds import libraries.
+- Add `-cu12` or `-cu13` to the name of a wheel that is built for one CUDA major. From CUDA 13 on, the
+  toolkit's wheels have no such ending. TensorRT's end in `-cu13-libs`.
+- `tensorrt` also covers TensorRT's lean and dispatch runtimes, and `cudnn` covers cuDNN's build for JIT.
+  The image codecs also cover their `-tegra` wheels for Jetson.
+- `nvpl_scalapack` leaves the choice of MPI to you. Before you load it, load your MPI, the BLACS library
+  for that MPI, and `nvpl_lapack`, each with global symbols.
 
-Libraries that belong to one Python package have no row, such as those of RAPIDS, DALI, cuEquivariance and
-the CUTLASS DSL. Neither do the headers of `nvidia-cudnn-frontend`. A [`ComponentSpec`](interface.md) can
-add one.
+The last table has libraries that serve one family of Python packages, such as RAPIDS. You can find and
+load them as you do the others. Their own packages usually load them, so `doctor` judges them as
+[packages](packages.md), and `home` leaves them out.
+
+A library that is built into a Python package, beside that package's extension modules, has no row.
+Examples are DALI, CV-CUDA and NIXL. A [`ComponentSpec`](interface.md#your-own-components) can add one.
+
+These have been tried only on fakes:
+
+- `tensorrt`'s full library, its headers and `trtexec`
+- `nvcuvid`, `nvenc`, `nvof` and `nvoptix`
+- `nvvp`, and the `-tegra` wheels
+
+These are loaded from their real wheels, but no function of theirs is called: `rapids_logger`, `raft`,
+`nvforest`, `cuml`, `ucxx`, `rapidsmpf`, `cuopt_client`, `cuopt_routing` and `cuequivariance_ops`.
+`wholegraph` is found in its real wheel, but needs a driver's NVML to load.
 """
 
 

@@ -27,6 +27,13 @@ SETS |= {
         ["pytest==9.2.0", "filelock==4.7.0", "uv==0.13.15"], WINDOWS, "3.13", resolve=True
     ),
     "arm-nvrtc": Wheels([NVRTC_13], ARM),
+    "arm-nvpl": Wheels(
+        [
+            *("nvpl-blas==0.6.1", "nvpl-fft==0.6.1", "nvpl-lapack==0.4.1", "nvpl-rand==0.5.4"),
+            *("nvpl-scalapack==0.2.5", "nvpl-sparse==0.6.0", "nvpl-tensor==0.3.3", "mpich==4.3.2"),
+        ],
+        ARM,
+    ),
     "wheel-tools": Wheels(
         ["abi3audit==0.0.26", "auditwheel==6.8.2", "cibuildwheel==4.4.0"], python="3.12", resolve=True
     ),

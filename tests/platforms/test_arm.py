@@ -91,3 +91,45 @@ def test_fake_installations_are_for_this_architecture(arm):
         sources
     """
     assert arm.run(code) == ["wheel", "conda", "env"]
+
+
+# ScaLAPACK leaves the choice of MPI and of LAPACK to the program, which must load those first.
+NVPL = {
+    "nvpl_fftw": ("nvpl_fftw", "load().nvpl_fft_get_version()", 601),
+    "nvpl_blas": ("nvpl_blas_lp64_gomp", "load().nvpl_blas_get_version()", 601),
+    "nvpl_lapack": ("nvpl_lapack_lp64_gomp", "cholesky_of(9.0)", 3.0),
+    "nvpl_rand": ("nvpl_rand", "load().nvplRandGetVersion(byref(number)) or number.value", 504),
+    "nvpl_sparse": ("nvpl_sparse", "load().nvpl_sparse_create(byref(ctypes.c_void_p()))", 0),
+    "nvpl_tensor": ("nvpl_tensor", "load().nvpltensorGetVersion()", 302),
+    "nvpl_scalapack": (
+        "nvpl_scalapack_lp64",
+        "scalapack().numroc_(*(byref(ctypes.c_int(n)) for n in (10, 2, 0, 0, 2)))",
+        6,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", NVPL)
+def test_the_real_nvpl_wheels(arm, name):
+    code = """
+        import ctypes
+        from ctypes import byref
+        from cuda_pathfinder import CUDALocater
+
+        locater, number = CUDALocater(), ctypes.c_int()
+        def load():
+            return locater[name].load().cdll
+        def cholesky_of(value):
+            cell, one = ctypes.c_double(value), byref(ctypes.c_int(1))
+            load().dpotrf_(b"L", one, byref(cell), one, byref(number))
+            return cell.value
+        def scalapack():
+            ctypes.CDLL(f"{site}/lib/libmpi.so.12", ctypes.RTLD_GLOBAL)
+            locater.nvpl_scalapack.load("nvpl_blacs_lp64_mpich", global_symbols=True)
+            locater.nvpl_lapack.load(global_symbols=True)
+            return load()
+        eval(call), locater[name].load().path, locater[name].include, [p.message for p in locater.check()]
+    """
+    site, (library, call, answer) = installed("arm-nvpl"), NVPL[name]
+    found = arm.run(code, path=[site], given={"name": name, "call": call, "site": site})
+    assert found == [answer, f"{site}/nvpl/lib/lib{library}.so.0", [f"{site}/nvpl/include"], []]

@@ -10,11 +10,13 @@ import pytest
 from support import run_python
 
 from cuda_pathfinder import CUDALocater, default_locater
+from cuda_pathfinder._catalog import is_of_a_package
 from cuda_pathfinder.testing import FakeCUDA
 
 SOURCES = {"wheel": "wheel", "conda": "conda", "toolkit": "env"}
 NAMES = [component.name for component in CUDALocater(13, sources=())]
 DRIVERS = ["driver", "nvml", "nvcuvid", "nvenc", "nvof", "nvoptix"]
+OF_PACKAGES = [component.name for component in CUDALocater(13, sources=()) if is_of_a_package(component)]
 NO_WHEEL = ["ctadvisor", "nvvp", "cuobjclient", "gds_tools"]
 FOR_ANY_MAJOR = {
     "matmul_heuristics",
@@ -24,6 +26,7 @@ FOR_ANY_MAJOR = {
     "nsight_compute",
     "nsight_systems",
     "cutlass",
+    "cudnn_frontend",
     "nvpl_fftw",
 }
 
@@ -37,6 +40,7 @@ def test_a_whole_installation_is_found_and_is_sound(fake_cuda, layout, major):
     found = [component for component in locater if component]
     assert set(NAMES) - {component.name for component in found} == {
         *DRIVERS,
+        *OF_PACKAGES,
         *(NO_WHEEL if layout == "wheel" else ()),
     }
     for component in found:

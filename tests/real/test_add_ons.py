@@ -69,11 +69,43 @@ def test_they_give_no_false_alarm():
     assert run_python(code, path=[installed("add-ons13")]) == [[], ["tensorrt-lean-cu13-bindings"]]
 
 
-def test_cal_loads_beside_a_driver():
+def test_cal_gets_a_driver_that_the_loader_would_miss():
     site, driver = installed("cal12"), installed("driver-575") / "cuda-compat"
-    code = "from cuda_pathfinder import CUDALocater; CUDALocater().cal.load().path"
-    path = run_python(code, path=[site], env={"LD_LIBRARY_PATH": driver})
-    assert path == str(site / "nvidia/libcal/cu12/lib/libcal.so.0")
+    code = """
+        from cuda_pathfinder import CUDALocater
+        cal = CUDALocater(roots=[driver]).cal.load()
+        cal.path, cal.cdll.cal_comm_get_rank(None, None), mapped_files("libcuda.so")
+    """
+    path, status, drivers = run_python(code, path=[site], given={"driver": driver})
+    invalid_parameter = 3
+    assert (path, status) == (str(site / "nvidia/libcal/cu12/lib/libcal.so.0"), invalid_parameter)
+    assert drivers == [str(driver / "libcuda.so.575.57.08")]
+
+
+def test_the_storage_library_and_tools_run():
+    prefix, driver = installed("conda-tools13"), installed("driver-590") / "cuda-compat"
+    code = """
+        from cuda_pathfinder import CUDALocater
+        client = CUDALocater(roots=[prefix]).cuobjclient.load()
+        client.path, client.cdll._ZN11cuObjClient6getCtxEPKv(None)
+    """
+    assert run_python(code, given={"prefix": prefix}) == [str(prefix / "lib/libcuobjclient.so.1"), 0]
+    gdscheck = CUDALocater(roots=[prefix], sources=[]).gds_tools.bin[0]
+    done = subprocess.run([gdscheck, "-h"], env={"LD_LIBRARY_PATH": driver}, capture_output=True, text=True)
+    assert (gdscheck, "usage" in done.stdout.lower()) == (str(prefix / "gds/tools/gdscheck"), True), done
+
+
+def test_the_cudnn_frontend_compiles_against_cudnn(tmp_path):
+    site = installed("add-ons13")
+    locater = CUDALocater(roots=[site, installed("cu13")], sources=[])
+    assert (locater.cudnn_frontend.include, locater.cudnn_frontend.version) == (
+        [f"{site}/include"],
+        (1, 35, 1),
+    )
+    (tmp_path / "use.cpp").write_text("#include <cudnn_frontend.h>\n")
+    folders = [f"-I{folder}" for folder in locater.include_dirs("cudnn_frontend", "nvrtc")]
+    read = run_command(["g++", "-M", *folders, tmp_path / "use.cpp"], env={"PATH": BUILD_TOOLS}).stdout
+    assert f"{site}/nvidia/cudnn_jit/include/cudnn.h" in read
 
 
 def test_the_tools_run_and_the_headers_are_there():
@@ -82,9 +114,7 @@ def test_the_tools_run_and_the_headers_are_there():
     assert locater.tileiras.bin[0] == str(site / "nvidia/cu13/bin/tileiras")
     assert "13.5" in run_command([locater.tileiras.bin[0], "--version"]).stdout
     assert "13.2" in run_command([locater.ctadvisor.bin[0], "--version"]).stdout
-    assert locater.gds_tools.bin[0] == str(prefix / "gds/tools/gdscheck")
     assert locater.nvml_dev.include == [str(site / "nvidia/cu13/include")]
-    assert locater.cuobjclient.lib[0] == str(prefix / "lib/libcuobjclient.so.1")
     assert locater.cuobjclient.include == [str(prefix / "targets/x86_64-linux/include")]
 
 

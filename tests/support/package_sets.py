@@ -86,6 +86,7 @@ SETS = {
     "add-ons13": Wheels(
         [
             "nvidia-cuda-tileiras==13.5.79",
+            "nvidia-cudnn-frontend==1.35.1",
             "nvidia-cudnn-jit-cu13==9.27.0.42",
             "nvidia-matmul-heuristics==0.1.0.27",
             "nvidia-nvimgcodec-cu13==0.9.0.20",

@@ -28,9 +28,10 @@ static void check_parts(Checkup *checkup, Candidate *owner) {
 }
 
 void check_needs(Checkup *checkup) {
-    FOR_EACH (const Component, component, checkup->env->catalog->components) {
+    FOR_EACH (const Component, component, checkup->env->catalog->cuda_components) {
         Candidate *owner = answer_for(checkup->resolver, component, KIND_LIB)->chosen;
-        if (!owner)
+        /* A package's own copy need only be whole enough for that package. */
+        if (!owner || owner->is_carried)
             continue;
         check_library(checkup, owner, owner->file);
         check_parts(checkup, owner);
@@ -39,7 +40,7 @@ void check_needs(Checkup *checkup) {
 
 void check_programs(Checkup *checkup) {
     Arena *arena = checkup->arena;
-    FOR_EACH (const Component, component, checkup->env->catalog->components) {
+    FOR_EACH (const Component, component, checkup->env->catalog->cuda_components) {
         const char *program = unrunnable_program(checkup->resolver, component);
         if (program)
             add_finding(checkup,
@@ -51,7 +52,7 @@ void check_programs(Checkup *checkup) {
 }
 
 void check_overwritten_wheels(Checkup *checkup) {
-    FOR_EACH (const Component, component, checkup->env->catalog->components) {
+    FOR_EACH (const Component, component, checkup->env->catalog->cuda_components) {
         const Candidate *chosen = first_answer_for(checkup->resolver, component)->chosen;
         List wheels =
             chosen ? root_overwriters(checkup->env->installs, chosen->root, component) : (List){0};

@@ -4,7 +4,7 @@
 /* Each component's first answer that is for another major. */
 static List mixed_candidates(Resolver *resolver) {
     List mixed = {0};
-    FOR_EACH (const Component, component, resolver->env->catalog->components) {
+    FOR_EACH (const Component, component, resolver->env->catalog->cuda_components) {
         for (Kind kind = 0; kind < KIND_COUNT; kind++) {
             const Answer *answer = answer_for(resolver, component, kind);
             /* Few programs use a static library, and wheels seldom have one. */
@@ -116,7 +116,7 @@ static void check_users_of(Checkup *checkup, const Component *stamped) {
     Candidate *subject = answer_for(resolver, stamped, KIND_LIB)->chosen;
     const char *soname =
         subject ? library_file_name(disk_library(resolver->env->disk, subject->file)) : NULL;
-    FOR_EACH (const Component, component, resolver->env->catalog->components) {
+    FOR_EACH (const Component, component, resolver->env->catalog->cuda_components) {
         Candidate *user = soname ? answer_for(resolver, component, KIND_LIB)->chosen : NULL;
         if (!user ||
             !strings_have(disk_library(resolver->env->disk, user->file)->binary.needed, soname))
@@ -138,7 +138,7 @@ void check_releases(Checkup *checkup) {
             check_pair(checkup, &pair_rows[i], subject, other,
                        candidate_release(resolver->env, other));
     }
-    FOR_EACH (const Component, component, resolver->env->catalog->components)
+    FOR_EACH (const Component, component, resolver->env->catalog->cuda_components)
         if (component->row->stamp)
             check_users_of(checkup, component);
 }

@@ -37,27 +37,6 @@ void survey_wheels(Survey *survey) {
     list_add(arena, &place->installations, wheels);
 }
 
-void survey_carried(Survey *survey) {
-    Installs *installs = survey->installs;
-    Arena *arena = installs->arena;
-    const Installation *wheels = wheels_on_sys_path(installs);
-    if (!wheels)
-        return;
-    Strings carriers = text_split(arena, carried_folders, " ");
-    FOR_EACH (const char, carrier, carriers) {
-        const char *name = text_slice(arena, carrier, strcspn(carrier, "="));
-        const char *record = text_format(arena, "%s-", name);
-        FOR_EACH (const char, entry, wheels->wheel_entries) {
-            if (!dist_info_names(installs, entry, record).count)
-                continue;
-            const char *folder = path_join(arena, entry, strchr(carrier, '=') + 1);
-            survey_add(survey, KIND_BIT(KIND_LIB),
-                       REASON(arena, PLACE_CARRIED, .name = name, .path = folder))
-                ->folders = list_of(arena, folder);
-        }
-    }
-}
-
 void survey_strays(Survey *survey) {
     Arena *arena = survey->installs->arena;
     Installation *strays = stray_wheels(survey->installs);

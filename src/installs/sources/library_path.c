@@ -5,7 +5,7 @@
 
 /* The driver, or an OpenCL loader, does not make its folder part of a toolkit. */
 static bool shows_a_toolkit(const Library *library) {
-    return library && !component_is(library->component, DRIVER | NAME_IS_SHARED);
+    return library && !component_is(library->component, DRIVER | NAME_IS_SHARED | OF_A_PACKAGE);
 }
 
 /* A link to the runtime or to a compiler also shows the toolkit that it leads into. */

@@ -25,7 +25,7 @@ static const Step steps[] = {
     {SOURCE_ROOTS, FOR_BOTH, survey_roots},
     {SOURCE_LOADED, FOR_BOTH | EACH_COMPONENT, survey_loaded},
     {SOURCE_WHEEL, FOR_CUDA, survey_wheels},
-    {SOURCE_WHEEL, FOR_CUDA, survey_carried},
+    {SOURCE_WHEEL, FOR_CUDA, survey_known_carriers},
     {SOURCE_CONDA, FOR_CUDA, survey_conda},
     {SOURCE_ENV, FOR_CUDA | EACH_COMPONENT, survey_product_variables},
     {SOURCE_ENV, FOR_CUDA, survey_toolkit_variables},
@@ -44,6 +44,7 @@ static const Step steps[] = {
     {SOURCE_SYSTEM, FOR_CUDA, survey_other_toolkits},
     {SOURCE_SYSTEM, FOR_CUDA, survey_other_roots},
     {SOURCE_SYSTEM, FOR_DRIVER, survey_driver_folders},
+    {SOURCE_WHEEL, FOR_CUDA | AFTER_ALL_SOURCES, survey_other_carriers},
     {SOURCE_WHEEL, FOR_CUDA | AFTER_ALL_SOURCES, survey_strays},
 };
 

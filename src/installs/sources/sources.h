@@ -25,9 +25,12 @@ void survey_toolkit_variables(Survey *survey);
 /* interpreter.c */
 void survey_loaded(Survey *survey);
 void survey_wheels(Survey *survey);
-void survey_carried(Survey *survey);
 void survey_strays(Survey *survey);
 void survey_conda(Survey *survey);
+
+/* carried.c */
+void survey_known_carriers(Survey *survey);
+void survey_other_carriers(Survey *survey);
 
 /* library_path.c */
 void survey_library_path(Survey *survey);
