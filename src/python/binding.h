@@ -25,13 +25,14 @@ typedef enum {
     ERROR_CONFIG,
     ERROR_DRIVER,
     WARNING_MIXED,
-    CLASS_COUNT,
 
-    WATCHED_DICTS = CLASS_COUNT, /* those that the last namespace repair depended on */
-    DEFAULT_LOCATER,             /* NULL until it is first asked for */
-    BOUND_DRIVER, /* likewise: a capsule with the functions of that locater's driver */
+    WATCHED_DICTS,   /* those that the last namespace repair depended on */
+    DEFAULT_LOCATER, /* NULL until it is first asked for */
+    BOUND_DRIVER,    /* likewise: a capsule with the functions of that locater's driver */
     STATE_OBJECTS
 } StateObject;
+
+#define CLASS_COUNT (WARNING_MIXED + 1)
 
 typedef struct {
     PyObject *module; /* borrowed */

@@ -14,6 +14,7 @@ from environments import Environment
 from figures import measured, medians, per_call, show
 from programs import starting, with_bindings, with_torch
 from scaling import scaling
+from steps import steps
 from support.fake_driver import build_fake_driver
 
 OUR_HEADERS = """
@@ -124,6 +125,7 @@ def main():
         folder = Path(name).resolve()
         wheels = Environment(folder / "wheels", "cu13")
         with_wheels(wheels, runs)
+        steps(wheels, runs)
         loading(wheels, runs)
         with_the_machines_toolkit(Environment(folder / "plain"), runs)
         scaling(folder)
