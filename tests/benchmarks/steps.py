@@ -19,7 +19,7 @@ OURS = {
 }
 FLOOR = {
     "importing an empty extension package": "import empty",
-    "os.listdir of each sys.path folder": "[os.listdir(x or '.') for x in sys.path if not x.endswith('.zip')]",
+    "os.listdir of each sys.path folder": "[os.listdir(x or '.') for x in sys.path if '.zip' not in x]",
 }
 
 
