@@ -24,6 +24,8 @@ _CAUSES: dict[Action, tuple[str, ...]] = {
         *("packages-conflict", "linker-too-old", "damaged-wheel"),
     ),
 }
+# They come with every driver, and a container may have them without the system libraries that they need.
+_NOT_FOR_COMPUTING = ("nvcuvid", "nvenc", "nvof", "nvoptix")
 _NVCC_CAUSES = ("assembler-too-old", "host-compiler-unsupported")
 _DOING: dict[Action, str] = {
     "load": "Loading {}",
@@ -152,7 +154,9 @@ def _trial_findings(
     fix = _fix(locater, chosen, trial)
     if causes:
         fix["line"], fix["advice"] = causes[0].problem.fix, causes[0].advice
-    return [_finding(f"{trial.action}-{trial.outcome}", "error", _lines(start, trial), fix, trial.component)]
+    is_spare = trial.component in _NOT_FOR_COMPUTING
+    code, lines = f"{trial.action}-{trial.outcome}", _lines(start, trial)
+    return [_finding(code, "warning" if is_spare else "error", lines, fix, trial.component)]
 
 
 def _fix(locater: CUDALocater, chosen: dict[str, Entry], trial: Trial) -> _Fix:

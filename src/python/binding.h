@@ -200,12 +200,8 @@ typedef struct {
 
 PyObject *component_new(SharedLocater *shared, const Component *component);
 
-/* NULL `library` is the main one. */
-PyObject *load_component(SharedLocater *shared, const Component *component, PyObject *library,
-                         bool global_symbols);
-
-/* The same, remembered: nothing is ever unloaded. The first gives NULL, perhaps with no exception,
-   unless it has been loaded before. */
+/* A load is remembered, since nothing is ever unloaded. None is the main library. The first gives
+   NULL, perhaps with no exception, unless it has been loaded before. */
 PyObject *load_again(ComponentObject *self, PyObject *library, bool global_symbols);
 PyObject *load_and_remember(ComponentObject *self, PyObject *library, bool global_symbols);
 

@@ -27,8 +27,8 @@ static PyObject *loaded_library_new(const ModuleState *state, const void *item) 
     return library_new(state, text_object(loaded->path), *loaded);
 }
 
-PyObject *load_component(SharedLocater *shared, const Component *component, PyObject *library,
-                         bool global_symbols) {
+static PyObject *load_component(SharedLocater *shared, const Component *component,
+                                PyObject *library, bool global_symbols) {
     Call call = {0};
     LoadRequest request = {.component = component,
                            .library = library ? text_from(&call.out, library) : NULL,

@@ -152,6 +152,14 @@ def test_a_library_that_will_not_load_is_reported_in_the_loaders_words(fake_cuda
 
 
 @posix_only
+def test_a_video_library_that_will_not_load_is_only_a_warning(fake_cuda):
+    fake_cuda.wheel("cudart", "nvcuvid")
+    on_loading(CUDALocater().nvcuvid.lib[0], "extern int absent; absent = 1;")
+    problem = problems(cli("doctor", "--json").json)["load-failed"]
+    assert (problem["component"], problem["severity"]) == ("nvcuvid", "warning")
+
+
+@posix_only
 def test_a_driver_is_started(fake_cuda, tmp_path):
     fake_cuda.wheel("cudart")
     build_fake_driver(tmp_path)

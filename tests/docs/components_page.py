@@ -36,15 +36,18 @@ load them as you do the others. Their own packages usually load them, so `doctor
 A library that is built into a Python package, beside that package's extension modules, has no row.
 Examples are DALI, CV-CUDA and NIXL. A [`ComponentSpec`](interface.md#your-own-components) can add one.
 
-These have been tried only on fakes:
+## What has been tried
 
-- `tensorrt`'s full library, its headers and `trtexec`
-- `nvcuvid`, `nvenc`, `nvof` and `nvoptix`
-- `nvvp`, and the `-tegra` wheels
+These components are tried less fully on real packages than the others.
 
-These are loaded from their real wheels, but no function of theirs is called: `rapids_logger`, `raft`,
-`nvforest`, `cuml`, `ucxx`, `rapidsmpf`, `cuopt_client`, `cuopt_routing` and `cuequivariance_ops`.
-`wholegraph` is found in its real wheel, but needs a driver's NVML to load.
+| Components | How far they are tried |
+|---|---|
+| `tensorrt`'s full library, its headers and `trtexec` | Only on fakes. |
+| `nvcuvid`, `nvenc`, `nvof`, `nvoptix` | On fakes, and outside CI on Debian 12's real ones. |
+| `nvvp` | On fakes. conda-forge's real one is found, but is not in the tests. |
+| `wholegraph` | Found. It needs the driver's NVML to load. |
+| `rapids_logger`, `raft`, `nvforest`, `cuml`, `ucxx`, `rapidsmpf` | Found and loaded. No function is called. |
+| `cuopt_client`, `cuopt_routing`, `cuequivariance_ops` | The same. |
 """
 
 

@@ -34,6 +34,7 @@ SETS |= {
         ],
         ARM,
     ),
+    "arm-jetson": Wheels(["nvidia-nvtiff-tegra-cu12==0.8.0.82"], ARM),
     "wheel-tools": Wheels(
         ["abi3audit==0.0.26", "auditwheel==6.8.2", "cibuildwheel==4.4.0"], python="3.12", resolve=True
     ),

@@ -133,3 +133,15 @@ def test_the_real_nvpl_wheels(arm, name):
     site, (library, call, answer) = installed("arm-nvpl"), NVPL[name]
     found = arm.run(code, path=[site], given={"name": name, "call": call, "site": site})
     assert found == [answer, f"{site}/nvpl/lib/lib{library}.so.0", [f"{site}/nvpl/include"], []]
+
+
+def test_a_real_wheel_for_jetson(arm):
+    code = """
+        import ctypes
+        from cuda_pathfinder import CUDALocater
+        nvtiff, minor = CUDALocater().nvtiff, ctypes.c_int()
+        nvtiff.load().cdll.nvtiffGetProperty(1, ctypes.byref(minor))
+        nvtiff.load().path, nvtiff.cuda_major, nvtiff.version, minor.value
+    """
+    site = installed("arm-jetson")
+    assert arm.run(code, path=[site]) == [f"{site}/nvidia/nvtiff/lib/libnvtiff.so.0", 12, [0, 8, 0, 82], 8]
