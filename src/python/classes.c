@@ -4,25 +4,30 @@
 
 typedef struct {
     const char *name, *doc;
-    const char *attributes; /* those that are None until an instance sets them */
+    const char *attributes[2]; /* those that are None until an instance sets them */
 } ErrorRow;
 
 static const ErrorRow error_rows[CLASS_COUNT] = {
-    [ERROR_BASE] = {"cuda_pathfinder.PathfinderError", "The base of this package's errors.", NULL},
+    [ERROR_BASE] = {"cuda_pathfinder.PathfinderError", "The base of this package's errors.", {0}},
     [ERROR_NOT_FOUND] =
         {"cuda_pathfinder.NotFoundError",
          "It is not installed. The text says where it was sought and what to install.",
-         "component fix"},
-    [ERROR_LOAD] = {"cuda_pathfinder.LoadError", "A library was found, but would not load.",
-                    "component fix"},
+         {"component", "fix"}},
+    [ERROR_LOAD] = {"cuda_pathfinder.LoadError",
+                    "A library was found, but would not load.",
+                    {"component", "fix"}},
     [ERROR_CONFLICT] = {"cuda_pathfinder.ConflictError",
-                        "What was asked for cannot be used with what is already there.", NULL},
-    [ERROR_CONFIG] = {"cuda_pathfinder.ConfigError", "An argument or a variable cannot be used.",
-                      NULL},
+                        "What was asked for cannot be used with what is already there.",
+                        {0}},
+    [ERROR_CONFIG] = {"cuda_pathfinder.ConfigError",
+                      "An argument or a variable cannot be used.",
+                      {0}},
     [ERROR_DRIVER] = {"cuda_pathfinder.DriverError",
-                      "The driver reported an error; `code` is its number.", "code"},
+                      "The driver reported an error; `code` is its number.",
+                      {"code"}},
     [WARNING_MIXED] = {"cuda_pathfinder.MixedCUDAWarning",
-                       "Files that do not belong together are being used.", NULL}};
+                       "Files that do not belong together are being used.",
+                       {0}}};
 
 static PyObject *bases_of(const ModuleState *state, StateObject error) {
     if (error == ERROR_BASE || error == WARNING_MIXED)
@@ -37,16 +42,9 @@ static PyObject *new_error(const ModuleState *state, StateObject which) {
     PyObject *bases = bases_of(state, which);
     PyObject *error = bases ? PyErr_NewExceptionWithDoc(row->name, row->doc, bases, NULL) : NULL;
     Py_XDECREF(bases);
-    Arena scratch = {0};
-    Strings attributes = text_split(&scratch, row->attributes, " ");
-    FOR_EACH (const char, attribute, attributes)
-        if (error && PyObject_SetAttrString(error, attribute, Py_None) < 0)
+    for (size_t i = 0; error && i < COUNT_OF(row->attributes); i++)
+        if (row->attributes[i] && PyObject_SetAttrString(error, row->attributes[i], Py_None) < 0)
             Py_CLEAR(error);
-    if (error && !arena_ok(&scratch)) {
-        Py_CLEAR(error);
-        PyErr_NoMemory();
-    }
-    arena_release(&scratch);
     return error;
 }
 

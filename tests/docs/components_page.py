@@ -44,9 +44,9 @@ These components are tried less fully on real packages than the others.
 |---|---|
 | `tensorrt`'s full library, its headers and `trtexec` | Only on fakes. |
 | `nvcuvid`, `nvenc`, `nvof`, `nvoptix` | On fakes, and outside CI on Debian 12's real ones. |
-| `nvvp` | On fakes. conda-forge's real one is found, but is not in the tests. |
+| `nvvp` | On fakes. Outside CI, conda-forge's real one is found. |
 | `wholegraph` | Found. It needs the driver's NVML to load. |
-| `rapids_logger`, `raft`, `nvforest`, `cuml`, `ucxx`, `rapidsmpf` | Found and loaded. No function is called. |
+| `rapids_logger`, `raft`, `nvforest`, `cuml`, `ucxx`, `rapidsmpf` | Found and loaded, but not called. |
 | `cuopt_client`, `cuopt_routing`, `cuequivariance_ops` | The same. |
 """
 
