@@ -33,13 +33,15 @@ def try_import(interpreter: Interpreter, target: Target, timeout: float) -> Tria
     surprises = [
         f"For {need.name} it got {trial.mapped[need.name]}; predicted was {need.loader_path or 'none'}."
         for need in package.needs
-        if _is_surprise(need, trial.mapped.get(need.name))
+        if _is_surprise(need, trial)
     ]
     return trial._replace(summary=trial.summary or ", ".join(target.modules), surprises=surprises)
 
 
-def _is_surprise(need: Need, mapped: str | None) -> bool:
-    """One that is not mapped may yet be opened."""
+def _is_surprise(need: Need, trial: Trial) -> bool:
+    """One that is not mapped may yet be opened, and the hook is expected to load the right file."""
+    mapped = trial.mapped.get(need.name)
     if mapped is None or not os.path.exists(mapped):
         return False
-    return need.loader_path is None or not os.path.samefile(mapped, need.loader_path)
+    expected = [need.loader_path, need.path if trial.is_hooked else None]
+    return not any(os.path.samefile(mapped, path) for path in expected if path)

@@ -73,6 +73,7 @@ def _try_import(path: list[str], modules: list[str], libraries: list[str]) -> di
             "summary": traceback.format_exception_only(type(error), error)[-1].strip(),
         }
     mapped = {name: _file_loaded_as(name) for name in libraries}
+    result["is_hooked"] = any(getattr(finder, "cures", False) is True for finder in sys.meta_path)
     return {**result, "mapped": {name: file for name, file in mapped.items() if file}}
 
 

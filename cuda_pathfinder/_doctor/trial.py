@@ -19,6 +19,7 @@ class Trial(NamedTuple):
     release: Sequence[int] = (0, 0)  # That which a driver says it runs.
     gpus: list[str] | None = None  # The compute capability of each that a driver sees, once started.
     mapped: Mapping[str, str] = MappingProxyType({})  # The file that an import got for each need.
+    is_hooked: bool = False  # The import was made under `enable` or `run`.
     surprises: Sequence[str] = ()  # A sentence for each that is not the one predicted.
 
     @property

@@ -161,6 +161,21 @@ static void add_parts(Walk *walk, const PackageNeed *need, const Mapping *opener
     }
 }
 
+/* A part that its library opens by name, such as NVRTC's builtins, serves as well from another
+   installation of the very same version. */
+static bool is_twin_part(Environment *env, Link link, Supply supply, const char *pick) {
+    enum {
+        EXACT_PARTS = 3
+    };
+    if (link.is_linked || !link.parent || !link.parent->is_met || !pick || !supply.path ||
+        link.parent->provider != supply.provider)
+        return false;
+    Candidate *twin = candidate_at(env, supply.provider->component, pick);
+    Version own = candidate_version(env, supply.provider);
+    return twin && own.count >= EXACT_PARTS &&
+           version_compare(own, candidate_version(env, twin)) == 0;
+}
+
 static void add_need(Walk *walk, Link link, const Library *library, bool optional) {
     Environment *env = walk->env;
     const Package *package = walk->package;
@@ -172,13 +187,14 @@ static void add_need(Walk *walk, Link link, const Library *library, bool optiona
                   same_file(answer.file->binary.status, disk_status(env->disk, supply.path));
     bool is_missed = supply.path || link.parent ||
                      !(package->has_variants || package->row->flags & WORKS_WITHOUT_CUDA);
+    optional = optional || !is_missed || (!is_met && is_twin_part(env, link, supply, pick));
     PackageNeed *need = ARENA_COPY(
         walk->out, (PackageNeed){.name = link.name,
                                  .library = library,
                                  .needed_by = link.opener ? tidy_path(env, link.opener->file->path)
                                                           : python_code(env, package),
                                  .parent = link.parent,
-                                 .optional = optional || !is_missed,
+                                 .optional = optional,
                                  .is_linked = link.is_linked,
                                  .provider = supply.provider,
                                  .path = supply.path,

@@ -161,6 +161,13 @@ def test_doctor_names_the_package_the_file_and_the_cure(venv):
     assert venv.mapped("import solver") == venv.cudart
 
 
+def test_doctor_is_not_surprised_by_its_own_cure(venv):
+    venv.cli("enable")
+    report = venv.json("doctor")
+    assert report["trials"][-1]["detail"] == "solver"
+    assert report["packages"][0]["needs"][0]["loader_path"] == str(venv.cudart["libcudart.so.12"])
+
+
 def test_doctor_trusts_the_child_over_the_prediction(venv):
     hidden = f"import ctypes; getattr(ctypes, 'CD' + 'LL')({str(venv.cudart['libcudart.so.12'])!r})\n"
     (venv.site / "solver/__init__.py").write_text(hidden)

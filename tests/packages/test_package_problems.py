@@ -49,6 +49,16 @@ def linker_user(release):
     )
 
 
+def compiling(version):
+    """The wheel's NVRTC has no run path, so the loader gives it a toolkit's builtins."""
+    return [
+        wheels("sp", "12.9", "nvrtc"),
+        linking("a", "libnvrtc.so.12", run_path="$ORIGIN/../nvidia/cuda_nvrtc/lib"),
+        Library(f"ctk/lib64/libnvrtc-builtins.so.{version}", "libnvrtc-builtins.so.12.9"),
+        f"ctk/lib64/libnvrtc-builtins.so.12.9 -> libnvrtc-builtins.so.{version}",
+    ]
+
+
 NCCL = distribution("sp", "nvidia-nccl-cu13", "2.28.9", "nvidia/nccl/lib/libnccl.so.2")
 
 CASES = [
@@ -151,6 +161,13 @@ CASES = [
         "a newer one wins",
         [wheels("sp", "12.1", "cudart"), SOUND, toolkit("ctk", "12.9", "cudart")],
         Reported("package-wrong-library", severity="warning"),
+        env=ON_PATH,
+    ),
+    judged("a part comes from another copy of the same version", compiling("12.9.99"), env=ON_PATH),
+    judged(
+        "a part comes from another version",
+        compiling("12.9.100"),
+        Reported("package-wrong-library", "@/ctk/lib64/libnvrtc-builtins.so.12.9", severity="warning"),
         env=ON_PATH,
     ),
     judged(
