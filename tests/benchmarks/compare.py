@@ -66,11 +66,8 @@ def with_wheels(wheels, runs):
     first_answer(wheels, runs, "from wheels")
     contenders = [(wheels, measured(code)) for code in (COMPAT_HEADERS, PEER_HEADERS)]
     show("The same through compat", "ms", *medians(runs, *contenders))
-    again = [
-        per_call(OUR_HEADERS, "locater.cudart.include", "answer"),
-        per_call(PEER_HEADERS, "find('cudart')", "answer"),
-    ]
-    show("Asking again", "ns", *medians(3, *((wheels, code) for code in again)))
+    again = [("locater.cudart.include", "locater.cudart.include"), ("find('cudart')", "[find('cudart')]")]
+    show("Asking again", "ns", *per_call(wheels, OUR_HEADERS + PEER_HEADERS, *again))
     memory = [(wheels, measured(code, gauge=RESIDENT_KB)) for code in (OUR_HEADERS, PEER_HEADERS)]
     show("Memory added by import and first answer", "KB", *medians(3, *memory))
 
@@ -85,10 +82,10 @@ def loading(wheels, runs):
     show("  as a new locater's first question", "ms", new, bare, "bare dlopen")
     peer = "from cuda.pathfinder import load_nvidia_dynamic_lib as load"
     again = [
-        per_call(OUR_HEADERS, "locater.nvrtc.load()", "[locater.nvrtc.load().path]"),
-        per_call(peer, "load('nvrtc')", "[load('nvrtc').abs_path]"),
+        ("locater.nvrtc.load()", "[locater.nvrtc.load().path]"),
+        ("load('nvrtc')", "[load('nvrtc').abs_path]"),
     ]
-    show("  when it is already loaded", "ns", *medians(3, *((wheels, code) for code in again)))
+    show("  when it is already loaded", "ns", *per_call(wheels, OUR_HEADERS + peer, *again))
 
 
 def with_the_machines_toolkit(plain, runs):
@@ -102,16 +99,9 @@ def with_the_machines_toolkit(plain, runs):
 def current_device(folder):
     environment = Environment(folder / "driver", "cuda.core12")
     environment.variables["LD_LIBRARY_PATH"] = str(build_fake_driver(folder).parent)
-    calls = [
-        per_call(USE_DEVICE_1 + "from cuda_pathfinder.driver import current_device as f", "f()", "f()"),
-        per_call(USE_DEVICE_1 + "from cuda.core import Device as f", "f()", "f().device_id"),
-    ]
-    show(
-        "current_device(), on a fake driver",
-        "ns",
-        *medians(3, *((environment, c) for c in calls)),
-        "cuda.core",
-    )
+    set_up = USE_DEVICE_1 + "from cuda_pathfinder.driver import current_device\nfrom cuda.core import Device"
+    calls = [("current_device()", "current_device()"), ("Device()", "Device().device_id")]
+    show("current_device(), on a fake driver", "ns", *per_call(environment, set_up, *calls), "cuda.core")
 
 
 def main():
