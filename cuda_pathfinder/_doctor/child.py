@@ -152,6 +152,8 @@ class _Steps:
             result = {"outcome": "ok", "summary": getattr(self, action)(name)}
         except _StepError as error:
             result = {"outcome": "failed", "summary": error.args[0], "log": error.args[1]}
+        except DriverError as error:
+            result = {"outcome": "failed", "summary": str(error).strip(), "driver_error": error.code}
         except (PathfinderError, AttributeError, OSError) as error:
             result = {"outcome": "failed", "summary": str(error).strip()}
         return {**result, **self._facts}

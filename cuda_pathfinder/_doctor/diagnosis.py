@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # These say why a step fails, and have the better fix.
 _CAUSES: dict[Action, tuple[str, ...]] = {
     "load": ("missing-companion", "missing-dependency"),
-    "start": ("driver-too-old", "driver-stub"),
+    "start": ("driver-too-old",),
     "compile": ("missing-companion", "foreign-companion", "headers-mismatch", "mixed-majors"),
     "link": ("linker-too-old", "mixed-majors"),
     "import": (
@@ -27,6 +27,7 @@ _CAUSES: dict[Action, tuple[str, ...]] = {
 # They come with every driver, and a container may have them without the system libraries that they need.
 _NOT_FOR_COMPUTING = ("nvcuvid", "nvenc", "nvof", "nvoptix")
 _NVCC_CAUSES = ("assembler-too-old", "host-compiler-unsupported")
+_STUB_LIBRARY, _NOT_FOUND, _DRIVER_MISMATCH, _COMPAT_NOT_SUPPORTED = 34, 500, 803, 804
 _DOING: dict[Action, str] = {
     "load": "Loading {}",
     "start": "Starting the driver, {},",
@@ -145,7 +146,7 @@ def _trial_findings(
 ) -> list[Finding]:
     path = chosen[trial.component].chosen["lib"].paths[0]
     failed = trial.outcome == "failed"
-    causes = [f for f in known if failed and f.problem.code in _CAUSES[trial.action] and path in f.files]
+    causes = [f for f in known if failed and _explains(f, trial, path)]
     if any(cause.problem.severity == "error" for cause in causes):
         return []  # One fault is one problem.
     start = (
@@ -159,7 +160,24 @@ def _trial_findings(
     return [_finding(code, "warning" if is_spare else "error", lines, fix, trial.component)]
 
 
+def _explains(finding: Finding, trial: Trial, path: str) -> bool:
+    if finding.problem.code == "driver-stub":  # It is another file, which has taken the driver's name.
+        return trial.component == "driver" and trial.driver_error in (None, _STUB_LIBRARY)
+    if finding.problem.code == "driver-shadowed":
+        return trial.driver_error in (_DRIVER_MISMATCH, _COMPAT_NOT_SUPPORTED)
+    return finding.problem.code in _CAUSES[trial.action] and path in finding.files
+
+
+def _needs_another_driver(locater: CUDALocater, error: int) -> bool:
+    """The other errors come from the state of the machine, which another file does not change."""
+    if error == _DRIVER_MISMATCH:  # The machine's own has usually been upgraded, and needs a restart.
+        return locater.driver.source == "override"
+    return error in (_STUB_LIBRARY, _NOT_FOUND, _COMPAT_NOT_SUPPORTED)
+
+
 def _fix(locater: CUDALocater, chosen: dict[str, Entry], trial: Trial) -> _Fix:
+    if trial.driver_error and not _needs_another_driver(locater, trial.driver_error):
+        return _advice("mend the cause that the driver's error names, then check that nvidia-smi lists a GPU")
     if trial.action == "compile" and trial.outcome == "failed":
         # The fault is in the headers if NVRTC's first complaint is.
         complaint = next((line for line in trial.log.split("\n") if "error" in line), "")

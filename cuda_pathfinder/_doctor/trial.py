@@ -17,6 +17,7 @@ class Trial(NamedTuple):
     summary: str
     log: str = ""  # What the library or the compiler wrote.
     release: Sequence[int] = (0, 0)  # That which a driver says it runs.
+    driver_error: int | None = None  # The code with which a driver refused to start.
     gpus: list[str] | None = None  # The compute capability of each that a driver sees, once started.
     mapped: Mapping[str, str] = MappingProxyType({})  # The file that an import got for each need.
     is_hooked: bool = False  # The import was made under `enable` or `run`.

@@ -28,9 +28,17 @@ def problems(report):
 
 def on_loading(path, statements, *flags):
     """Replaces a library with one that runs these C statements as it is loaded."""
-    includes = "".join(f"#include <{name}.h>\n" for name in ("signal", "stdio", "stdlib", "unistd"))
+    includes = "".join(f"#include <{name}.h>\n" for name in ("dlfcn", "signal", "stdio", "stdlib", "unistd"))
     source = f"{includes}__attribute__((constructor)) static void start(void) {{ {statements} }}"
     compile_library(path, source, *flags)
+
+
+def driver_giving(code, folder):
+    """Puts in the folder a driver whose cuInit gives that code."""
+    folder.mkdir(parents=True, exist_ok=True)
+    source = Path(__file__).parent.parent / "support/fake_driver.c"
+    on_loading(folder / "libcuda.so.1", f"extern int fake_init_error; fake_init_error = {code};", source)
+    return folder
 
 
 @pytest.mark.parametrize("packages", ["cu12", "cu13"])
@@ -172,10 +180,44 @@ def test_a_driver_is_started(fake_cuda, tmp_path):
 @pytest.mark.parametrize(("code", "problem", "status"), [(100, "no-device", 0), (803, "start-failed", 1)])
 def test_a_driver_that_will_not_start(fake_cuda, tmp_path, code, problem, status):
     fake_cuda.wheel("cudart")
-    driver = Path(__file__).parent.parent / "support/fake_driver.c"
-    on_loading(tmp_path / "libcuda.so.1", f"extern int fake_init_error; fake_init_error = {code};", driver)
+    driver_giving(code, tmp_path)
     report = cli("doctor", "--json", status=status, CUDA_PATHFINDER_DRIVER_ROOT=tmp_path).json
     assert list(problems(report)) == [problem]
+    assert (problems(report)[problem]["fix"] == "unset CUDA_PATHFINDER_DRIVER_ROOT") == (code == 803)
+
+
+@posix_only
+@pytest.mark.parametrize(("code", "is_reinstalled"), [(2, False), (803, False), (999, False), (804, True)])
+def test_installing_the_driver_is_offered_only_where_it_cures(fake_cuda, code, is_reinstalled):
+    fake_cuda.wheel("cudart")
+    folder = driver_giving(code, Path(fake_cuda.sysroot, "host"))
+    problem = problems(cli("doctor", "--json", status=1, LD_LIBRARY_PATH=folder).json)["start-failed"]
+    assert f"({code})" in problem["message"]
+    assert ("install the NVIDIA driver" in problem["fix"]) == is_reinstalled
+
+
+@posix_only
+@pytest.mark.parametrize(("code", "is_its_fault"), [(803, True), (804, True), (304, False)])
+def test_a_compat_driver_that_will_not_start_is_taken_off_the_path(fake_cuda, code, is_its_fault):
+    fake_cuda.wheel("cudart")
+    compat = driver_giving(code, Path(fake_cuda.sysroot, "cuda/compat"))
+    host = driver_giving(0, Path(fake_cuda.sysroot, "host"))
+    found = problems(cli("doctor", "--json", status=1, LD_LIBRARY_PATH=f"{compat}:{host}").json)
+    assert (found["start-failed"]["fix"] == f"export LD_LIBRARY_PATH='{host}'") == is_its_fault
+    assert cli("doctor", LD_LIBRARY_PATH=host).lines[-1] == "No problems."
+
+
+@posix_only
+def test_a_stub_that_another_library_loads_is_one_problem(fake_cuda):
+    fake_cuda.wheel("cudart")
+    on_loading(CUDALocater().cudart.lib[0], 'dlopen("libcuda.so.1", RTLD_NOW);', "-ldl")
+    host = driver_giving(0, Path(fake_cuda.sysroot, "host"))
+    stubs = driver_giving(34, Path(fake_cuda.sysroot, "cuda/lib64/stubs"))
+    report = cli("doctor", "--json", status=1, LD_LIBRARY_PATH=f"{stubs}:{host}").json
+    assert outcomes(report)["load", "driver"] == "failed"
+    assert [(p["code"], p["fix"]) for p in report["problems"]] == [
+        ("driver-stub", f"export LD_LIBRARY_PATH='{host}'")
+    ]
 
 
 def test_having_nothing_is_an_error(fake_cuda):
