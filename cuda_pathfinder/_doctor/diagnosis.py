@@ -27,7 +27,8 @@ _CAUSES: dict[Action, tuple[str, ...]] = {
 # They come with every driver, and a container may have them without the system libraries that they need.
 _NOT_FOR_COMPUTING = ("nvcuvid", "nvenc", "nvof", "nvoptix")
 _NVCC_CAUSES = ("assembler-too-old", "host-compiler-unsupported")
-_STUB_LIBRARY, _NOT_FOUND, _DRIVER_MISMATCH, _COMPAT_NOT_SUPPORTED = 34, 500, 803, 804
+_STUB_LIBRARY, _NOT_FOUND = 34, 500
+_UNSUITED_DRIVER = (803, 804)  # To the kernel module, or to the GPU.
 _DOING: dict[Action, str] = {
     "load": "Loading {}",
     "start": "Starting the driver, {},",
@@ -164,20 +165,23 @@ def _explains(finding: Finding, trial: Trial, path: str) -> bool:
     if finding.problem.code == "driver-stub":  # It is another file, which has taken the driver's name.
         return trial.component == "driver" and trial.driver_error in (None, _STUB_LIBRARY)
     if finding.problem.code == "driver-shadowed":
-        return trial.driver_error in (_DRIVER_MISMATCH, _COMPAT_NOT_SUPPORTED)
+        return trial.driver_error in _UNSUITED_DRIVER
     return finding.problem.code in _CAUSES[trial.action] and path in finding.files
 
 
-def _needs_another_driver(locater: CUDALocater, error: int) -> bool:
-    """The other errors come from the state of the machine, which another file does not change."""
-    if error == _DRIVER_MISMATCH:  # The machine's own has usually been upgraded, and needs a restart.
-        return locater.driver.source == "override"
-    return error in (_STUB_LIBRARY, _NOT_FOUND, _COMPAT_NOT_SUPPORTED)
+def _driver_fix(locater: CUDALocater, error: int) -> _Fix:
+    is_unsuited, source = error in _UNSUITED_DRIVER, locater.driver.source
+    if is_unsuited and source == "roots":
+        return _advice("leave that driver's folder out of roots")
+    if error in (_STUB_LIBRARY, _NOT_FOUND) or (is_unsuited and source == "override"):
+        return _core.fix(locater.driver, "lib", True)
+    # The rest come from the state of the machine, which installing the driver again does not change.
+    return _advice("mend the cause that the driver's error names, then check that nvidia-smi lists a GPU")
 
 
 def _fix(locater: CUDALocater, chosen: dict[str, Entry], trial: Trial) -> _Fix:
-    if trial.driver_error and not _needs_another_driver(locater, trial.driver_error):
-        return _advice("mend the cause that the driver's error names, then check that nvidia-smi lists a GPU")
+    if trial.driver_error:
+        return _driver_fix(locater, trial.driver_error)
     if trial.action == "compile" and trial.outcome == "failed":
         # The fault is in the headers if NVRTC's first complaint is.
         complaint = next((line for line in trial.log.split("\n") if "error" in line), "")

@@ -177,23 +177,37 @@ def test_a_driver_is_started(fake_cuda, tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize(("code", "problem", "status"), [(100, "no-device", 0), (803, "start-failed", 1)])
+@pytest.mark.parametrize(
+    ("code", "problem", "status"), [(100, "no-device", 0), (803, "start-failed", 1), (804, "start-failed", 1)]
+)
 def test_a_driver_that_will_not_start(fake_cuda, tmp_path, code, problem, status):
     fake_cuda.wheel("cudart")
     driver_giving(code, tmp_path)
     report = cli("doctor", "--json", status=status, CUDA_PATHFINDER_DRIVER_ROOT=tmp_path).json
     assert list(problems(report)) == [problem]
-    assert (problems(report)[problem]["fix"] == "unset CUDA_PATHFINDER_DRIVER_ROOT") == (code == 803)
+    assert (problems(report)[problem]["fix"] == "unset CUDA_PATHFINDER_DRIVER_ROOT") == (code != 100)
 
 
 @posix_only
-@pytest.mark.parametrize(("code", "is_reinstalled"), [(2, False), (803, False), (999, False), (804, True)])
-def test_installing_the_driver_is_offered_only_where_it_cures(fake_cuda, code, is_reinstalled):
+@pytest.mark.parametrize("code", [803, 804])
+def test_a_root_whose_driver_does_not_suit_the_machine_is_left_out(fake_cuda, code):
+    fake_cuda.wheel("cudart")
+    compat = driver_giving(code, Path(fake_cuda.sysroot, "cuda/compat"))
+    host = driver_giving(0, Path(fake_cuda.sysroot, "host"))
+    found = problems(cli("doctor", "--json", "--root", compat, status=1, LD_LIBRARY_PATH=host).json)
+    assert f"{compat}/libcuda.so.1" in found["start-failed"]["message"]
+    assert found["start-failed"]["fix"] == "# leave that driver's folder out of roots"
+    assert cli("doctor", LD_LIBRARY_PATH=host).lines[-1] == "No problems."
+
+
+@posix_only
+@pytest.mark.parametrize("code", [2, 500, 803, 804, 999])
+def test_installing_the_driver_is_offered_only_where_it_cures(fake_cuda, code):
     fake_cuda.wheel("cudart")
     folder = driver_giving(code, Path(fake_cuda.sysroot, "host"))
     problem = problems(cli("doctor", "--json", status=1, LD_LIBRARY_PATH=folder).json)["start-failed"]
     assert f"({code})" in problem["message"]
-    assert ("install the NVIDIA driver" in problem["fix"]) == is_reinstalled
+    assert ("install the NVIDIA driver" in problem["fix"]) == (code == 500)
 
 
 @posix_only
