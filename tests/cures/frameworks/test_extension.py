@@ -27,7 +27,8 @@ def test_a_cuda_extension_builds(new_venv, tmp_path):
     built = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
     assert built.returncode == 0, built.stdout + built.stderr
     assert str(tmp_path / "home/bin/nvcc") in built.stdout
-    mapped = venv.mapped("import torch, twice; assert twice.twice", PYTHONPATH=tmp_path)
+    (library,) = tmp_path.glob("twice.*.so")
+    mapped = venv.mapped(f"import torch; torch.ops.load_library({str(library)!r}); torch.ops.demo.twice")
     assert mapped["libcudart.so.13"] == venv.site / "nvidia/cu13/lib/libcudart.so.13"
-    (target,) = venv.json("needs", next(tmp_path.glob("twice.*.so")))["targets"]
+    (target,) = venv.json("needs", library)["targets"]
     assert target["cubins"] == [80]
