@@ -13,8 +13,9 @@ from .._interpreter import Interpreter
 from .._site_folders import resolved
 from .checks.trials import as_judged
 from .checks.usage import is_checked, is_in_use
-from .facts import Facts, row_of
+from .facts import Facts
 from .judge import gather
+from .rows import row_of
 from .trials.imports import imports_under_way
 from .trials.libraries import steps_for, try_libraries
 from .trials.nvcc import try_nvcc

@@ -7,14 +7,11 @@ takes the next FORMAT, and code in `saved.py` that brings each older one up to d
 A major of 0 and an empty version are unknown.
 """
 
-import functools
 import os
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
-from .. import _core
-from .codec import read
 from .trials.result import Trial
 from .versions import Version
 
@@ -287,6 +284,7 @@ class ToolNeed(NamedTuple):
     found_major: int = 0
     set_by: str | None = None  # The user's variable that decides where it looks.
     is_in_our_tree: bool = False  # A variable leads to a tree that a cure built.
+    runs_chosen_nvcc: bool = False  # It does now, or will once it is cured.
     # Only for one that is not met, or is in our tree:
     provider: File | None = None  # The installed one that it should get.
     baseline: Baseline = Baseline()
@@ -489,43 +487,3 @@ class Facts(NamedTuple):
 
     def chosen(self, component: str, kind: Kind) -> File | None:
         return self.component(component).chosen.get(kind)
-
-
-class Row(NamedTuple):
-    """A component's row in the catalog, which `src/catalog/catalog.h` explains. It is ours, so no fact."""
-
-    is_toolkit: bool = False
-    is_driver: bool = False
-    is_of_a_package: bool = False
-    suits_any_major: bool = False
-    is_runtime: bool = False
-    compiles: bool = False
-    has_library: bool = False
-    is_numbered_as_cuda: bool = False
-    package_is_numbered_as_cuda: bool = False
-    soname_is_major: bool = False
-    conda_splits_dev: bool = False
-    has_no_old_wheel: bool = False
-    is_from_cuda_12: bool = False
-    wheel_dirs: tuple[str, ...] = ()
-    wheel: str | None = None
-    wheel_ending: str = ""
-    other_wheels: tuple[str, ...] = ()
-    twin_wheel: str | None = None
-    old_wheel: str | None = None
-    wheel_partners: tuple[str, ...] = ()
-    first_wheel: Version = ()
-    wheel_statics: Version = ()
-    conda: str | None = None
-
-
-def row_of(setup: Setup, component: str) -> Row:
-    """It is empty for a caller's own component, and for a name that this release does not know."""
-    if component in setup.own_components or not component.isidentifier():
-        return Row()
-    return _built_in_row(component)
-
-
-@functools.lru_cache(maxsize=256)
-def _built_in_row(component: str) -> Row:
-    return read(Row, _core.catalog_row(component))

@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from .._records import Problem
 from .checks.finding import Finding
+from .checks.usage import a_package_runs_nvcc
 from .facts import Facts
 from .fixes.steps import Fix
 from .judge import judge, problem_of
+
+_STAGES_OF_NVCC = ("nvcc", "nvvm", "ptxas")
 
 
 class Waiver(NamedTuple):
@@ -42,6 +45,8 @@ def _concerns_a_target(facts: Facts, finding: Finding) -> bool:
     needs = [need for package in facts.packages for need in package.needs]
     if finding.component == "driver":
         return any(package.is_distribution or package.needs for package in facts.packages)
+    if finding.component in _STAGES_OF_NVCC and a_package_runs_nvcc(facts):
+        return True
     names = {package.name for package in facts.packages}
     if any(package.compiles_kernels for package in facts.known_packages if package.name in names):
         return True

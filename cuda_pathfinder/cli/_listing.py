@@ -7,7 +7,8 @@ import re
 from typing import NamedTuple
 
 from .. import CUDALocater, Location
-from .._doctor.facts import Setup, row_of
+from .._doctor.facts import Setup
+from .._doctor.rows import row_of
 from .._inventory import Entry, dotted, major_reason, place_of
 from .._messages import program_name
 from ._output import aligned, counted, paint, say, short_path, wrap

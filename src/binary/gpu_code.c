@@ -14,7 +14,8 @@ enum {
 
     MAX_HEADERS = 200000,
     MAX_PARTS = 256,
-    MAX_TARGETS = 64, /* in one container */
+    MAX_TARGETS = 64,       /* in one container */
+    MAX_EMPTY_CUBIN = 4096, /* CUDA 13's are up to 2,300 bytes */
     MAX_CONSTANTS = 16 * 1024 * 1024,
     HIGHEST_ARCHITECTURE = 9999
 };
@@ -29,6 +30,7 @@ typedef struct {
 typedef struct {
     GpuTarget targets[MAX_TARGETS];
     size_t count;
+    bool has_code;
 } Container;
 
 static const uint8_t *next_header(Scan *scan, Span rest, size_t size) {
@@ -70,7 +72,7 @@ static void add_target(Container *container, const uint8_t *entry) {
 }
 
 static bool is_of_part(const Container *container, const GpuPart *part) {
-    if (part->targets.count != container->count)
+    if (part->targets.count != container->count || part->has_code != container->has_code)
         return false;
     FOR_EACH (const GpuTarget, target, part->targets)
         if (!same_target(target, &container->targets[target_index]))
@@ -87,10 +89,18 @@ static void add_container(Scan *scan, const Container *container) {
     }
     if (!container->count || scan->parts->count >= MAX_PARTS)
         return;
-    GpuPart part = {.containers = 1};
+    GpuPart part = {.containers = 1, .has_code = container->has_code};
     for (size_t i = 0; i < container->count; i++)
         list_add(scan->arena, &part.targets, ARENA_COPY(scan->arena, container->targets[i]));
     list_add(scan->arena, scan->parts, ARENA_COPY(scan->arena, part));
+}
+
+/* Each function of a cubin has a section ".text.NAME". One that is compressed does not tell. */
+static bool is_empty_cubin(const Reader *reader, Span code) {
+    char bytes[MAX_EMPTY_CUBIN];
+    size_t size = (size_t)code.size;
+    return code.size <= sizeof bytes && reader_copy(reader, code.start, bytes, size) &&
+           text_find(bytes, size, "\177ELF") == bytes && !text_find(bytes, size, ".text.");
 }
 
 static void read_container(Scan *scan, Span rest) {
@@ -99,8 +109,10 @@ static void read_container(Scan *scan, Span rest) {
     Span code;
     while ((entry = next_header(scan, rest, ENTRY_HEADER_SIZE)) != NULL &&
            little32(entry + 4) >= ENTRY_HEADER_SIZE &&
-           take_body(&rest, little32(entry + 4), little64(entry + 8), &code))
+           take_body(&rest, little32(entry + 4), little64(entry + 8), &code)) {
         add_target(&container, entry);
+        container.has_code = container.has_code || !is_empty_cubin(scan->reader, code);
+    }
     add_container(scan, &container);
 }
 

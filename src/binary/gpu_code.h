@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     List targets;
     int containers;
+    bool has_code; /* nvcc also writes empty cubins: whenever it links, and for host code */
 } GpuPart;
 
 /* These give GpuParts. A damaged section gives those before the damage. */

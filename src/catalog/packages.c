@@ -31,7 +31,7 @@ const PackageRow package_rows[] = {
      .preloads =
          "cudart nvrtc cublas cublasLt nccl cupti cusparse cusolver cufft nvshmem_host cudnn"},
     {JAX, .versions = ">=0.4.29"},
-    {JAX, .cudnn_major = 8},
+    {JAX, .add_on = {"cudnn", 8}},
     {ONNX_RUNTIME, .versions = ">=1.21",
      .flags = LOADS_ON_REQUEST | PRELOADS_ON_REQUEST | DLLS_SEARCH_PATH},
     {ONNX_RUNTIME, .flags = LOADS_ON_REQUEST | DLLS_SEARCH_PATH},
@@ -80,7 +80,7 @@ const PackageRow package_rows[] = {
      .opener = "phi",
      .opens = "cudnn cublas",
      .may_open = "cublasLt curand cusolver cusparse cufft nvrtc cuda",
-     .cudnn_major = 8,
+     .add_on = {"cudnn", 8},
      .major_file = "paddle/version/__init__.py",
      .major_marker = "cuda_version"},
     /* It names libcublas.so, but no file tells that this is only to compare its kernels with. */

@@ -35,7 +35,10 @@ typedef struct {
 
     const char *opener; /* the file that opens libraries by name */
     const char *opens, *may_open;
-    int cudnn_major; /* where no pin of its own tells, and it is not the catalog's */
+    struct {
+        const char *name;
+        int major;
+    } add_on; /* where no pin of its own tells the major, and it is not the catalog's */
 
     const char
         *major_file; /* in site-packages, where the major follows `major_marker` and a quote */

@@ -24,7 +24,8 @@ List gpu_binary_facts(Arena *out, Packages *packages, Strings paths) {
         List found = gpu_parts_of(packages, path);
         List parts = {0};
         FOR_EACH (const GpuPart, part, found)
-            list_add(out, &parts, part_facts(out, part));
+            if (part->has_code)
+                list_add(out, &parts, part_facts(out, part));
         if (!parts.count)
             continue;
         Data *facts = data_record(out);

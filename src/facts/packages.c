@@ -19,8 +19,8 @@ Data *need_facts(Arena *out, Packages *packages, const Package *package, const P
     const Component *component = need->library->component;
     Version number = {0};
     library_of_name(env->catalog, need->name, &number);
-    if (!number.count && text_equal(component->name, "cudnn"))
-        number = version_from(package->row->cudnn_major);
+    if (!number.count)
+        number = version_from(number_in_row(package->row, component));
     Data *facts = data_record(out);
     put_text(facts, "name", need->name);
     put_text(facts, "component", component->name);

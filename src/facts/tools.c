@@ -12,6 +12,16 @@ static void put_means(Arena *out, Data *facts, Packages *packages, const Package
         put_data(facts, "toolchain", toolchain_facts(out, need->resolver));
 }
 
+/* Also where it will, once a cure has led it to its provider. */
+static bool runs_chosen_nvcc(Packages *packages, const ToolNeed *need) {
+    Environment *env = packages->env;
+    bool takes_provider = need->provider && (!need->is_met || need->is_in_our_tree);
+    const char *nvcc = takes_provider ? need->provider->file : need->found;
+    const Candidate *chosen = nvcc_to_build_with(packages->resolver);
+    return need->tool == TOOL_NVCC && nvcc && chosen &&
+           same_file(disk_status(env->disk, nvcc), disk_status(env->disk, chosen->file));
+}
+
 List tool_facts(Arena *out, Packages *packages, const Package *package) {
     static const char *const names[] = {
         [TOOL_NVCC] = "nvcc", [TOOL_LIBDEVICE] = "libdevice", [TOOL_C_COMPILER] = "c-compiler"};
@@ -28,6 +38,7 @@ List tool_facts(Arena *out, Packages *packages, const Package *package) {
         put_number(facts, "found_major", need->found_major);
         put_text(facts, "set_by", need->set_by);
         put_flag(facts, "is_in_our_tree", need->is_in_our_tree);
+        put_flag(facts, "runs_chosen_nvcc", runs_chosen_nvcc(packages, need));
         if (need->resolver && (!need->is_met || need->is_in_our_tree))
             put_means(out, facts, packages, package, need);
         list_add(out, &all, facts);

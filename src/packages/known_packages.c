@@ -98,6 +98,10 @@ static const char *name_in_constants(Environment *env, const Package *package, c
     return name;
 }
 
+int number_in_row(const PackageRow *row, const Component *component) {
+    return text_same(row->add_on.name, component->name) ? row->add_on.major : 0;
+}
+
 const char *opened_name(Environment *env, const Package *package, const Library *library,
                         int major) {
     const PackageRow *row = package->row;
@@ -112,9 +116,9 @@ const char *opened_name(Environment *env, const Package *package, const Library 
     /* An add-on's SONAME has its own major, which only the package's pin tells. */
     const Dependency *pin =
         component_is(component, TOOLKIT) ? NULL : package_pin(env, package, component);
-    int number = text_equal(component->name, "cudnn") ? row->cudnn_major : 0;
     return library_name_for(env->arena, env->catalog, library, major,
-                            pin ? bounds_lowest(pin->bounds).part[0] : number);
+                            pin ? bounds_lowest(pin->bounds).part[0]
+                                : number_in_row(row, component));
 }
 
 static int major_by_row(Environment *env, const Package *package) {

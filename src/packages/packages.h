@@ -28,6 +28,7 @@ typedef struct {
     const char *opener; /* NULL for Python code */
     const char *path;   /* NULL if it got no file */
     bool is_linked;
+    bool is_outlived; /* it got no file, and its process went on to load something else */
 } SeenRequest;
 
 /* What an import in a child process showed, or a program that was watched. */
@@ -126,6 +127,9 @@ const Dependency *package_pin(Environment *env, const Package *package, const Co
 
 /* The installed Distributions that it always requires and that are frameworks. */
 List required_frameworks(Arena *out, Dists *dists, Distribution *distribution);
+
+/* The add-on's own major, if the row gives it; or 0. */
+int number_in_row(const PackageRow *row, const Component *component);
 
 /* The name by which it opens this library; NULL if it does not. */
 const char *opened_name(Environment *env, const Package *package, const Library *library,

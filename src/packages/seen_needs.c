@@ -12,10 +12,11 @@ static Urgency urgency_of_request(const Walk *walk, const SeenRequest *request) 
     bool is_a_try = asker && !request->is_linked && asker->component != library->component;
     if (request->path)
         return is_a_try ? OPTIONAL : LIKELY;
+    bool is_a_probe =
+        !request->is_linked && (asker || !component_is(library->component, ESSENTIAL | DRIVER));
     if (walk->package->seen->has_failed)
-        return is_a_try ? LIKELY : REQUIRED;
-    bool is_a_probe = asker || !component_is(library->component, ESSENTIAL | DRIVER);
-    return is_a_probe && !request->is_linked ? OPTIONAL : LIKELY;
+        return is_a_try || (is_a_probe && request->is_outlived) ? LIKELY : REQUIRED;
+    return is_a_probe ? OPTIONAL : LIKELY;
 }
 
 /* A process runs other packages' code too, and each request is told of once. */

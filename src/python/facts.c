@@ -9,14 +9,15 @@ static bool read_path(Arena *arena, PyObject *given, const char **path) {
 static bool read_requests(Arena *arena, PyObject *given, List *requests) {
     for (Py_ssize_t i = 0; i < PyTuple_Size(given); i++) {
         PyObject *name, *opener, *path;
-        int is_linked = 0;
+        int is_linked = 0, is_outlived = 0;
         SeenRequest request = {0};
-        if (!PyArg_ParseTuple(PyTuple_GetItem(given, i), "UOOp", &name, &opener, &path,
-                              &is_linked) ||
+        if (!PyArg_ParseTuple(PyTuple_GetItem(given, i), "UOOpp", &name, &opener, &path, &is_linked,
+                              &is_outlived) ||
             !read_path(arena, name, &request.name) || !read_path(arena, opener, &request.opener) ||
             !read_path(arena, path, &request.path))
             return false;
         request.is_linked = is_linked != 0;
+        request.is_outlived = is_outlived != 0;
         list_add(arena, requests, ARENA_COPY(arena, request));
     }
     return true;

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from ..facts import Facts, Need, Package, row_of
+from ..facts import Facts, Need, Package
+from ..rows import row_of
 from ..versions import majors_differ
 
 Standing = Literal["ok", "cured", "missing", "unreachable", "wrong"]

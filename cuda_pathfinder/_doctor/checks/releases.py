@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..facts import Facts, File, row_of
+from ..facts import Facts, File
 from ..fixes.components import for_mixed, for_release
 from ..fixes.packages import by_loading_first
 from ..fixes.steps import merged
+from ..rows import row_of
 from ..versions import Version, dotted, is_below, major_of
 from . import packages
 from .finding import Finding, error_if

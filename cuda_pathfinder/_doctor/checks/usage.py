@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..facts import Component, Facts, File, row_of
+from ..facts import Component, Facts, File
 from ..fixes.components import OWN_DISTRIBUTION
 from ..fixes.pins import TOOLKIT
+from ..rows import row_of
 
 _OWN_SOURCES = ("override", "roots", "loaded", "wheel", "conda")
 
@@ -59,9 +60,14 @@ def _is_of_a_named_toolkit(facts: Facts, file: File) -> bool:
     return compiler is not None and file.root.path in (compiler.toolkit.path, compiler.linked_toolkit.path)
 
 
+def a_package_runs_nvcc(facts: Facts) -> bool:
+    return any(tool.runs_chosen_nvcc for package in facts.packages for tool in package.tools)
+
+
 def is_checked(facts: Facts, file: File) -> bool:
     """Whoever puts a toolkit on CUDA_HOME or PATH means to build with it, whatever else is installed."""
-    return is_in_use(facts, file) or _is_of_a_named_toolkit(facts, file)
+    is_run = file == facts.chosen("nvcc", "bin") and a_package_runs_nvcc(facts)
+    return is_run or is_in_use(facts, file) or _is_of_a_named_toolkit(facts, file)
 
 
 def may_be_loaded(facts: Facts, library: File) -> bool:

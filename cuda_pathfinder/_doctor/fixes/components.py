@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from ..._records import Action
 from ..compatibility import FIRST_UNIFIED_MAJOR, NEWEST_KNOWN_MAJOR, OLDEST_MAJOR, newest_major_for
-from ..facts import File, Kind, Link, Requirement, Setup, Wheel, row_of
+from ..facts import File, Kind, Link, Requirement, Setup, Wheel
+from ..rows import row_of
 from ..versions import Version, allows_some, dotted
 from .installers import (
     Order,

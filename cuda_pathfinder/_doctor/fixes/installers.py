@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..compatibility import FIRST_UNIFIED_MAJOR, OLDEST_MAJOR, RELEASES, first_version_without, targets
-from ..facts import Kind, Requirement, Root, Row, Setup, row_of
+from ..facts import Kind, Requirement, Root, Setup
+from ..rows import Row, row_of
 from ..versions import Version, agree, allows_some, dotted, is_below, is_older, major_of
 from .package_names import name_row_for
 from .pins import TOOLKIT, joint_specifier, pins_on, toolkit_pins

@@ -5,7 +5,8 @@ tests/finder/catalog/check_names.py holds the rows for Linux on x86-64 against P
 
 from typing import Literal, NamedTuple
 
-from ..facts import Kind, Setup, row_of
+from ..facts import Kind, Setup
+from ..rows import row_of
 from ..versions import Version, allows
 
 Registry = Literal["pypi", "conda", "system"]

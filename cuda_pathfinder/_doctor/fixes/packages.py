@@ -2,7 +2,8 @@
 
 from ..._records import Action
 from ..compatibility import NEWEST_KNOWN_MAJOR
-from ..facts import Facts, Need, Package, Requirement, Setup, row_of
+from ..facts import Facts, Need, Package, Requirement, Setup
+from ..rows import row_of
 from ..versions import allows_some, dotted
 from .components import OWN_DISTRIBUTION, for_mixed, for_order, order_to_match
 from .installers import Order, as_installed, python_command, wheel_name

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from ..compatibility import FINAL_VERSIONS
-from ..facts import Limit, Requirement, Setup, row_of
+from ..facts import Limit, Requirement, Setup
+from ..rows import row_of
 from ..versions import allows, allows_some, dotted
 
 TOOLKIT = "cuda-toolkit"  # It pins each wheel of one release.

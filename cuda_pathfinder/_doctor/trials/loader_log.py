@@ -29,6 +29,7 @@ _EVENT = re.compile(
     re.MULTILINE,
 )
 _CALLERS_FOR_PYTHON = ("_ctypes.", "_cffi_backend.")
+_STANDARD_MODULES = "/lib-dynload/"  # Python may import these just to print a traceback.
 
 
 def can_watch() -> bool:
@@ -41,7 +42,8 @@ class _ProcessLog:
     def __init__(self) -> None:
         self.offset = 0
         self.searches: dict[bytes, Request] = {}  # By pid. Until one ends, `path` is the file last tried.
-        self.failures: dict[Request, None] = {}
+        self.files_opened = 0
+        self.failures: dict[Request, int] = {}  # With the count of those when it last failed.
         self.libraries_got: set[str] = set()
 
 
@@ -51,7 +53,7 @@ class LoaderLog:
         self._folder = Path(folder)
         self._owner_of = functools.lru_cache(4096)(functools.partial(_core.library_owner, locater))
         self._processes: dict[Path, _ProcessLog] = {}
-        self._requests: dict[Request, None] = {}
+        self._requests: dict[Request, int] = {}
         self._opened: dict[str, None] = {}
         self._is_watched = self._is_cut_short = False
 
@@ -118,6 +120,8 @@ class LoaderLog:
         if is_path and len(self._opened) < MAX_OPENED:
             self._opened[os.path.abspath(name)] = None
         is_linked = event["how"] == b"needed"
+        if is_path and not is_linked and _STANDARD_MODULES not in name:
+            process.files_opened += 1
         if not (is_linked or self._owner_of(os.path.basename(name))):
             return
         is_python = not os.path.isabs(opener) or os.path.basename(opener).startswith(_CALLERS_FOR_PYTHON)
@@ -133,24 +137,24 @@ class LoaderLog:
             if self._owner_of(os.path.basename(search.name)):
                 self._keep(self._requests, search._replace(path=os.path.abspath(search.path)))
         elif not is_found and os.sep not in search.name:
-            self._keep(process.failures, search._replace(path=None))
+            self._keep(process.failures, search._replace(path=None), process.files_opened)
 
     def _close(self, process: _ProcessLog) -> None:
         """A name that was not found is no problem if the process then got another spelling of it."""
         for search in process.searches.values():
             self._end_search(process, search, is_loaded=False)
-        for failure in process.failures:
+        for failure, files_opened in process.failures.items():
             if self._library_of(failure) not in process.libraries_got:
-                self._keep(self._requests, failure)
+                self._keep(self._requests, failure._replace(is_outlived=files_opened < process.files_opened))
 
     def _library_of(self, request: Request) -> str:
         name = os.path.basename(request.name)
         owner = self._owner_of(name)
         return owner[1] if owner else name
 
-    def _keep(self, requests: dict[Request, None], request: Request) -> None:
+    def _keep(self, requests: dict[Request, int], request: Request, moment: int = 0) -> None:
         if len(requests) < MAX_REQUESTS:
-            requests[request] = None
+            requests[request] = moment
         elif request not in requests:
             self._is_cut_short = True
 

@@ -19,6 +19,7 @@ class Request(NamedTuple):
     opener: str | None = None  # None for Python code.
     path: str | None = None  # The file that it got.
     is_linked: bool = False
+    is_outlived: bool = False  # It got no file, and its process went on to load something else.
 
 
 class Trial(NamedTuple):

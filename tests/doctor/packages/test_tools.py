@@ -2,11 +2,12 @@
 
 import pytest
 from finder.cases.case import Case, Problems, Reported
-from finder.cases.kits import COMPILER, distribution, toolkit, wheels
+from finder.cases.kits import COMPILER, distribution, linking, toolkit, wheels
 from finder.cases.runner import case_test
 from finder.cases.tree import File, Library, build, program
 
 from .compilers import FINDS_HOME, LINKS_DRIVER, jit, like_pycuda, like_tensorflow, like_triton
+from .conftest import examined
 from .test_package_problems import torch
 
 GCC = program("bin/gcc")
@@ -94,6 +95,22 @@ def needed(venv, *words, **variables):
 def test_it_is_an_error_only_if_it_was_seen_to_fail(venv, start, expected):
     build(jit(".", start=start), venv.site)
     assert needed(venv, "jit", CC="cc") == expected
+
+
+@pytest.mark.parametrize("targets", [[], ["jit"]])
+@pytest.mark.parametrize("variables", [{}, {"CUDA_HOME": "usr/local/cuda"}])
+def test_a_broken_nvcc_counts_for_a_package_that_runs_it(empty, tmp_path, targets, variables):
+    for_torch = distribution(".", "other", "1", requires=["nvidia-cuda-runtime"])
+    build(
+        [jit("."), for_torch, wheels(".", "13.0", "cudart"), linking("plain", "libcudart.so.13", site=".")],
+        empty.site,
+    )
+    build([DEFAULT, GCC], tmp_path)
+    (tmp_path / "usr/local/cuda/bin/nvcc").write_text("#!/bin/sh\necho its own words; exit 1\n")
+    empty.env |= {name: tmp_path / folder for name, folder in variables.items()}
+    empty.env |= {"CUDA_PATHFINDER_SYSROOT": tmp_path, "PATH": tmp_path / "bin"}
+    assert "its own words" in examined(empty, *targets)["warning compile-failed"]["message"]
+    assert "warning compile-failed" not in examined(empty, "plain")
 
 
 @pytest.mark.parametrize(

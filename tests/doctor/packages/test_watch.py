@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from cures.hook.kits import CUDART, app
 from finder.cases.kits import wheels
-from finder.cases.tree import build
+from finder.cases.tree import Library, build
 from support.child import clean_environment
 
 NVRTC = "libnvrtc.so.12"
@@ -65,6 +65,33 @@ def test_one_process_does_not_excuse_another(venv):
     script = f'LD_LIBRARY_PATH="$1" "$0" -c "{PUTS_IT_TOGETHER}"; "$0" -c "{PUTS_IT_TOGETHER}"'
     _, (error,) = watched(venv, "/bin/sh", "-c", script, venv.python, venv.nvrtc.parent, status=1)
     assert error["code"] == "package-unreachable-library"
+
+
+@pytest.mark.parametrize(
+    ("steps", "severity"),
+    [
+        ("probe('libcutensor.so.2'); go_on()", "warning"),
+        ("probe('libnccl.so.2'); go_on()", "warning"),
+        ("go_on(); probe('libcutensor.so.2'); import unicodedata", "error"),
+        ("probe('libcutensor.so.2'); go_on(); probe('libcutensor.so.2')", "error"),
+        ("probe('libcudnn.so.9'); go_on()", "error"),
+    ],
+)
+def test_a_program_that_fails_long_after_a_probe_is_not_failed_by_it(venv, steps, severity):
+    venv.hide_the_machines_toolkit()
+    build([Library("libother.so")], venv.folder)
+    code = f"""if True:
+        import contextlib, ctypes
+        def probe(name):
+            with contextlib.suppress(OSError):
+                ctypes.CDLL(name)
+        def go_on():
+            ctypes.CDLL("./libother.so")
+        {steps}
+        raise ValueError
+    """
+    _, (problem,) = watched(venv, "-c", code, status=1)
+    assert (problem["code"], problem["severity"]) == ("package-missing-library", severity)
 
 
 def test_only_the_packages_that_it_loads_are_judged(venv):
