@@ -4,6 +4,10 @@ Import them from here, or call `install()` to have every `import cuda.pathfinder
 """
 
 from ._files import (
+    SUPPORTED_BINARY_UTILITIES,
+    SUPPORTED_BITCODE_LIBS,
+    SUPPORTED_HEADERS_CTK,
+    SUPPORTED_STATIC_LIBS,
     find_bitcode_lib,
     find_nvidia_binary_utility,
     find_nvidia_header_directory,
@@ -12,13 +16,6 @@ from ._files import (
     locate_bitcode_lib,
     locate_nvidia_header_directory,
     locate_static_lib,
-)
-from ._names import (
-    SUPPORTED_BINARY_UTILITIES,
-    SUPPORTED_BITCODE_LIBS,
-    SUPPORTED_HEADERS_CTK,
-    SUPPORTED_NVIDIA_LIBNAMES,
-    SUPPORTED_STATIC_LIBS,
 )
 
 # The release of cuda.pathfinder whose interface this is, for callers that test for a feature.
@@ -69,6 +66,7 @@ if TYPE_CHECKING:
     )
     from ._install import install
     from ._libraries import load_nvidia_dynamic_lib
+    from ._library_names import SUPPORTED_NVIDIA_LIBNAMES
     from ._records import LoadedDL, LocatedBitcodeLib, LocatedHeaderDir, LocatedStaticLib
 else:
 
@@ -78,6 +76,8 @@ else:
             from ._install import install as found
         elif name == "load_nvidia_dynamic_lib":
             from ._libraries import load_nvidia_dynamic_lib as found
+        elif name == "SUPPORTED_NVIDIA_LIBNAMES":
+            from ._library_names import SUPPORTED_NVIDIA_LIBNAMES as found
         elif name in __all__:
             module = "_errors" if name.endswith("Error") else "_records"
             found = getattr(__import__(f"{__name__}.{module}", fromlist=[name]), name)

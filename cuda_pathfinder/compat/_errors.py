@@ -3,7 +3,7 @@
 import sys
 
 from .._core import NotFoundError
-from ._names import SUPPORTED_BINARY_UTILITIES
+from ._files import SUPPORTED_BINARY_UTILITIES
 
 TYPE_CHECKING = False  # `typing` is slow to import.
 if TYPE_CHECKING:

@@ -1,14 +1,15 @@
-"""The functions that find headers, programs, static libraries and bitcode.
+"""Headers, programs, static libraries and bitcode: the names that `cuda.pathfinder` takes, and its functions.
 
-Most programs want only a header's path, so the records and their labels are imported where they are used.
+Most programs want only a header's path, and each module costs them a tenth of that. So the names stand here,
+and the records and their labels are imported where they are used.
 """
 
 import os
+import sys
 
 from .. import _core
 from .._core import CUDALocater
 from ._memory import remembered, snapshots
-from ._names import BITCODE, HEADERS, PROGRAMS, STATIC_LIBRARIES
 
 TYPE_CHECKING = False  # `typing` is slow to import.
 if TYPE_CHECKING:
@@ -16,6 +17,75 @@ if TYPE_CHECKING:
 
     from .._core import _Kind
     from ._records import LocatedBitcodeLib, LocatedHeaderDir, LocatedStaticLib
+
+WINDOWS = sys.platform == "win32"
+
+
+def owned_by(component: str, names: str) -> dict[str, str]:
+    return dict.fromkeys(names.split(), component)
+
+
+def their_own(names: str) -> dict[str, str]:
+    return {name: name.lower() for name in names.split()}
+
+
+def on_this_platform(table: dict[str, str], linux_only: str) -> dict[str, str]:
+    absent = linux_only.split() if WINDOWS else ()
+    return {name: value for name, value in table.items() if name not in absent}
+
+
+CUQUANTUM = "cudensitymat cupauliprop custabilizer custatevec cutensornet"
+
+_TOOLKIT_HEADERS = {
+    "cccl": "cuda/std/version",
+    "cublas": "cublas.h",
+    "cudart": "cuda_runtime.h",
+    "cufft": "cufft.h",
+    "curand": "curand.h",
+    "cusolver": "cusolverDn.h",
+    "cusparse": "cusparse.h",
+    "npp": "npp.h",
+    "profiler": "cuda_profiler_api.h",
+    "nvcc": "fatbinary_section.h",
+    "nvfatbin": "nvFatbin.h",
+    "nvjitlink": "nvJitLink.h",
+    "nvjpeg": "nvjpeg.h",
+    "nvrtc": "nvrtc.h",
+    "nvvm": "nvvm.h",
+    "cufile": "cufile.h",
+    "cudla": "cudla.h",
+}
+HEADERS = {
+    **{name: name for name in _TOOLKIT_HEADERS},
+    "profiler": "profiler_api",
+    **their_own(f"cudnn cusolverMp cusparseLt cutensor mathdx nccl nvshmem {CUQUANTUM}"),
+    **owned_by("cutlass", "cutlass cute"),
+}
+SUPPORTED_HEADERS_CTK = on_this_platform(_TOOLKIT_HEADERS, "cufile cudla")
+
+PROGRAMS = {
+    **their_own("nvcc ptxas nvdisasm cuobjdump nvprune"),
+    **owned_by("nvcc", "fatbinary bin2c nvlink"),
+    **owned_by("gdb", "cuda-gdb cuda-gdbserver"),
+    "compute-sanitizer": "sanitizer",
+    "nvprof": "nvprof",
+    **owned_by("nsight_systems", "nsys nsight-sys"),
+    **owned_by("nsight_compute", "ncu nsight-compute"),
+}
+SUPPORTED_BINARY_UTILITIES = tuple(PROGRAMS)
+
+STATIC_LIBRARIES = on_this_platform(
+    {"cudadevrt": "cudart", "cudart_static": "cudart", "cufft_static": "cufft"}, "cufft_static"
+)
+SUPPORTED_STATIC_LIBS = tuple(STATIC_LIBRARIES)
+
+# Each name's component and file.
+BITCODE = {
+    "device": ("nvvm", "libdevice.10.bc"),
+    "nccl_device": ("nccl", "libnccl_device.bc"),
+    "nvshmem_device": ("nvshmem", "libnvshmem_device.bc"),
+}
+SUPPORTED_BITCODE_LIBS = ("device",) if WINDOWS else tuple(BITCODE)
 
 
 def _check_name(what: str, name: str, names: "Iterable[str]") -> None:

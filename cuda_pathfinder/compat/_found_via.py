@@ -4,7 +4,7 @@ import os
 
 from .. import _core
 from .._core import CUDALocater, Location
-from ._names import WINDOWS
+from ._files import WINDOWS
 
 TYPE_CHECKING = False  # `typing` is slow to import.
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from .. import _core
 from .._core import CUDALocater, LoadError, NotFoundError
 from ._errors import DynamicLibNotAvailableError, DynamicLibNotFoundError, DynamicLibUnknownError
 from ._found_via import ALREADY_LOADED, found_via
+from ._library_names import KNOWN_LIBRARIES, LIBRARIES, MAIN_LIBRARIES
 from ._memory import new_memory, remembered, snapshots
-from ._names import KNOWN_LIBRARIES, LIBRARIES, MAIN_LIBRARIES
 from ._records import LoadedDL
 
 # Also those that were loaded for another library's sake, which must not pass for loaded from elsewhere.

@@ -24,6 +24,11 @@ bool entry_is_unnamed(Installs *installs, const char *entry) {
     return false;
 }
 
+/* It has only the standard library's extension modules, so listing it would be time lost. */
+static bool is_pythons_own(const char *entry) {
+    return text_equal(path_name(entry), "lib-dynload");
+}
+
 Installation *wheels_on_sys_path(Installs *installs) {
     if (installs->sys_path_wheels)
         return installs->sys_path_wheels;
@@ -32,7 +37,8 @@ Installation *wheels_on_sys_path(Installs *installs) {
     Map seen = {0};
     FOR_EACH (const char, entry, installs->machine->snapshot.sys_path) {
         const char *path = path_absolute(arena, installs->machine->snapshot.working_folder, entry);
-        if (wheels && path && machine_may_see(installs->machine, path) && !map_get(&seen, path)) {
+        if (wheels && path && !is_pythons_own(path) && machine_may_see(installs->machine, path) &&
+            !map_get(&seen, path)) {
             map_put(arena, &seen, path, path);
             list_add(arena, &wheels->wheel_entries, path);
         }

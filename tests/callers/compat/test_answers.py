@@ -53,11 +53,11 @@ def test_a_products_variable_is_its_own_label(with_fakes):
 
 def test_every_name_is_answered(with_fakes):
     code = """
-        from cuda_pathfinder.compat import _names
+        from cuda_pathfinder.compat import _files, _library_names
         fake.toolkit(), fake.toolkit("driver", "nvml")
         questions = {
-            lambda name: compat.load_nvidia_dynamic_lib(name).abs_path: _names.LIBRARIES,
-            compat.find_nvidia_header_directory: _names.HEADERS,
+            lambda name: compat.load_nvidia_dynamic_lib(name).abs_path: _library_names.LIBRARIES,
+            compat.find_nvidia_header_directory: _files.HEADERS,
             compat.find_nvidia_binary_utility: compat.SUPPORTED_BINARY_UTILITIES,
             compat.find_static_lib: compat.SUPPORTED_STATIC_LIBS,
             compat.find_bitcode_lib: compat.SUPPORTED_BITCODE_LIBS,
