@@ -21,8 +21,10 @@ macros: list[tuple[str, str | None]] = [
     ("Py_GIL_DISABLED", "1") if FREE_THREADED else ("Py_LIMITED_API", "0x030A0000"),
     ("_CRT_SECURE_NO_WARNINGS", "1") if WINDOWS else ("_GNU_SOURCE", "1"),
 ]
-# Most of the code runs once, so its size counts for more than -O3 would gain.
-GCC_FLAGS = ["-std=c11", "-O2", "-fvisibility=hidden", "-Wall", "-Wextra", "-Wshadow", "-Wconversion"]
+GCC_FLAGS = ["-std=c11", "-fvisibility=hidden", "-Wall", "-Wextra", "-Wshadow", "-Wconversion"]
+if not any(flag.startswith("-O") for flag in os.environ.get("CFLAGS", "").split()):
+    # Most of the code runs once, so its size counts for more than the interpreter's -O3 would gain.
+    GCC_FLAGS.append("-O2")
 
 setup(
     ext_modules=[

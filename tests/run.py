@@ -167,10 +167,10 @@ def install_package():
 
 
 def shared_build_variables(compiler="gcc"):
-    """The tests build the package many times. With these, ccache compiles each file once for them all."""
+    """The tests build the package many times, so without optimising, and through ccache."""
     cached = f"ccache {compiler}" if shutil.which("ccache") else compiler
     # conda's own settings name its linker, and put its prefix in the run path.
-    return {"CC": cached, "LDSHARED": f"{compiler} -shared", "CFLAGS": "-fPIC", "CPPFLAGS": "-Werror"}
+    return {"CC": cached, "LDSHARED": f"{compiler} -shared", "CFLAGS": "-fPIC -O0", "CPPFLAGS": "-Werror"}
 
 
 def command_of(suite):

@@ -158,8 +158,7 @@ def _bare(folder, settings):
 def _with_pip(folder, settings):
     """Quicker than ensurepip."""
     _bare(folder, settings)
-    bundled = next(Path(sysconfig.get_path("stdlib"), "ensurepip").rglob("pip-*.whl"))
-    uv("pip", "install", "--compile-bytecode", "--python", folder / "bin/python", bundled)
+    uv("pip", "install", "--compile-bytecode", "--python", folder / "bin/python", "pip==23.2.1")
 
 
 def _project(text, folder, settings):

@@ -13,6 +13,7 @@ from run import CHECKOUT, copy_build_inputs, shared_build_variables
 from support import installed, require, run_python
 from support.packages import uv
 
+MINGW = "x86_64-w64-mingw32-gcc"
 # Beyond setup.py's warnings, these refuse the GNU extensions and C99 features that MSVC lacks.
 PORTABLE_C = ["-std=c11", "-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Wvla", "-Wpointer-arith"]
 
@@ -33,12 +34,26 @@ def linux_python(version):
     return installed(f"python-{version}") / "bin" / "python"
 
 
-def build_wheel(version, folder, compiler="gcc", **variables):
-    """Builds with that Python's headers, as its users' pip would."""
+def glibc_2_28(processor):
+    return installed(f"glibc-2.28-{processor}") / f"{processor}-conda-linux-gnu/sysroot"
+
+
+def manylinux_compiler(processor):
+    gcc, root = f"{processor}-linux-gnu-gcc", glibc_2_28(processor)
+    require(shutil.which(gcc), gcc)
+    own = subprocess.check_output([gcc, "-print-file-name=include"], text=True).strip()
+    # A cross compiler puts its own glibc ahead of a sysroot's.
+    headers = f"-nostdinc -isystem {own} -isystem {root}/usr/include"
+    return f"{gcc} --sysroot={root} {headers} -B{root}/usr/lib64 -L{root}/usr/lib64 -L{root}/lib64"
+
+
+def build_wheel(version, folder, processor="x86_64"):
+    """Builds with that Python's headers and against glibc 2.28, as a published wheel is built."""
     sources = folder / "sources"
     sources.mkdir()
     copy_build_inputs(sources)
-    variables |= shared_build_variables(compiler)
+    variables = shared_build_variables(manylinux_compiler(processor))
+    variables["_PYTHON_HOST_PLATFORM"] = f"linux-{processor}"
     uv("build", "--wheel", "--python", linux_python(version), "--out-dir", folder, sources, **variables)
     (wheel,) = folder.glob("*.whl")
     return wheel
@@ -75,27 +90,27 @@ def _standard(source):
     return [] if source.startswith(("src/python/", "src/os/")) else ["-pedantic"]
 
 
-def cross_build(target, compiler, file_name, *, flags, link_with=()):
-    """Puts an extension for the target in place of the one that its package came with."""
-    require(shutil.which(compiler), compiler)
+def build_for_windows(target, prefix, import_library):
+    """Puts an extension for the Windows Python in `prefix` in place of the one that the package came with."""
+    require(shutil.which(MINGW), MINGW)
     recipe = extension_recipe(target)
     flags = [
         *PORTABLE_C,
         "-Werror",
-        "-O1",
-        *flags,
+        # Under mingw, Python's headers take pointers to be 32 bits unless they are told MS_WIN64.
+        *("-DMS_WIN64", "-isystem", prefix / "include"),
         *(f"-I{folder}" for folder in recipe["include_dirs"]),
         *(f"-D{name}={value}" for name, value in recipe["define_macros"]),
     ]
     objects = {source: target.package / f"{source.replace('/', '-')}.o" for source in recipe["sources"]}
-    cached = shared_build_variables(compiler)["CC"].split()
+    cached = shared_build_variables(MINGW)["CC"].split()
     commands = [[*cached, *flags, *_standard(c), "-c", c, "-o", o] for c, o in objects.items()]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(_compile, commands))
     folder = target.package / "cuda_pathfinder"
     (folder / "_core.abi3.so").unlink()
-    libraries = [*link_with, *(f"-l{name}" for name in recipe["libraries"])]
-    _compile([compiler, "-shared", *objects.values(), *libraries, "-o", folder / file_name])
+    libraries = [prefix / "libs" / import_library, *(f"-l{name}" for name in recipe["libraries"])]
+    _compile([MINGW, "-shared", *objects.values(), *libraries, "-o", folder / "_core.pyd"])
     for file in objects.values():
         file.unlink()
     return target

@@ -4,7 +4,7 @@ import subprocess
 
 import platform_sets  # noqa: F401  It adds this suite's sets.
 import pytest
-from builds import Target, build_wheel, cross_build, linux_python, unpack
+from builds import Target, build_for_windows, build_wheel, linux_python, unpack
 from support import installed, require
 
 # test_wine.py runs these, with a Windows Python.
@@ -37,14 +37,20 @@ def on_python(abi3_wheel, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def arm(abi3_wheel, tmp_path_factory):
-    qemu = shutil.which("qemu-aarch64-static")
-    require(qemu, "qemu-user-static")
-    prefix = installed("arm-3.12")
-    python = [qemu, "-L", "/usr/aarch64-linux-gnu", prefix / "bin" / "python3.12"]
-    target = Target(python, unpack(abi3_wheel, tmp_path_factory.mktemp("arm")))
-    flags = ["-fPIC", "-fvisibility=hidden", "-isystem", prefix / "include" / "python3.12"]
-    return cross_build(target, "aarch64-linux-gnu-gcc", "_core.abi3.so", flags=flags)
+def arm_wheel(tmp_path_factory):
+    return build_wheel("3.10", tmp_path_factory.mktemp("abi3"), "aarch64")
+
+
+@pytest.fixture(scope="session")
+def qemu():
+    require(shutil.which("qemu-aarch64-static"), "qemu-user-static")
+    return shutil.which("qemu-aarch64-static")
+
+
+@pytest.fixture(scope="session")
+def arm(qemu, arm_wheel, tmp_path_factory):
+    python = [qemu, "-L", "/usr/aarch64-linux-gnu", installed("arm-3.12") / "bin/python3.12"]
+    return Target(python, unpack(arm_wheel, tmp_path_factory.mktemp("arm")))
 
 
 @pytest.fixture(scope="session")
@@ -87,12 +93,8 @@ def on_windows(wine, abi3_wheel, tmp_path_factory):
         return Target([*WINE, installed(f"windows-{version}") / "python.exe"], package, wine)
 
     def build(version, library):
-        prefix = installed(f"windows-{version}")
-        # Under mingw, Python's headers take pointers to be 32 bits unless they are told MS_WIN64.
-        flags = ["-DMS_WIN64", "-isystem", prefix / "include"]
         target = with_package(version, unpack(abi3_wheel, tmp_path_factory.mktemp("windows")))
-        link_with = [prefix / "libs" / library]
-        return cross_build(target, "x86_64-w64-mingw32-gcc", "_core.pyd", flags=flags, link_with=link_with)
+        return build_for_windows(target, installed(f"windows-{version}"), library)
 
     def target(version):
         abi = ("3.14t", "python314t.lib") if version == "3.14t" else ("3.11", "python3.lib")

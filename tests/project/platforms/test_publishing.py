@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from builds import Target, build_wheel, linux_python, unpack
+from builds import Target, glibc_2_28, linux_python, unpack
 from run import CHECKOUT, copy_build_inputs, shared_build_variables
-from support import installed, require
+from support import installed
 from support.packages import uv
 from uv import find_uv_bin
 
@@ -28,15 +28,9 @@ def tool(tools, *words, **variables):
 
 
 @pytest.mark.parametrize("processor", ["x86_64", "aarch64"])
-def test_a_manylinux_wheel_works_under_glibc_2_28(processor, tmp_path):
-    is_arm, gcc = processor == "aarch64", f"{processor}-linux-gnu-gcc"
-    require(shutil.which(gcc) and shutil.which("qemu-aarch64-static"), f"{gcc} and qemu-user-static")
-    root = installed(f"glibc-2.28-{processor}") / f"{processor}-conda-linux-gnu/sysroot"
-    own = succeed(gcc, "-print-file-name=include").strip()
-    # A cross compiler puts its own glibc ahead of a sysroot's.
-    headers = f"-nostdinc -isystem {own} -isystem {root}/usr/include"
-    compiler = f"{gcc} --sysroot={root} {headers} -B{root}/usr/lib64 -L{root}/usr/lib64 -L{root}/lib64"
-    built = build_wheel("3.10", tmp_path, compiler, _PYTHON_HOST_PLATFORM=f"linux-{processor}")
+def test_a_manylinux_wheel_works_under_glibc_2_28(processor, request, tmp_path):
+    is_arm, root = processor == "aarch64", glibc_2_28(processor)
+    built = request.getfixturevalue("arm_wheel" if is_arm else "abi3_wheel")
     path = f"{installed('patchelf')}/bin{os.pathsep}{os.environ['PATH']}"
     tool("wheel-tools", "auditwheel", "repair", "--plat", "auto", "-w", tmp_path / "out", built, PATH=path)
     (wheel,) = (tmp_path / "out").iterdir()
@@ -48,8 +42,8 @@ def test_a_manylinux_wheel_works_under_glibc_2_28(processor, tmp_path):
     python = installed("arm-3.12") / "bin/python3.12" if is_arm else linux_python("3.12").resolve()
     # NVRTC needs a libstdc++, and the machine's own is for a newer glibc.
     folders = f"{root}/lib64:{root.parents[1]}/lib"
-    start = [*["qemu-aarch64-static"] * is_arm, loader, "--library-path", folders, python]
-    start[0] = shutil.which(start[0])
+    emulator = [request.getfixturevalue("qemu")] if is_arm else []
+    start = [*emulator, loader, "--library-path", folders, python]
     code = """
         import os
         from cuda_pathfinder import CUDALocater

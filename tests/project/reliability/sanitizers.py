@@ -99,7 +99,7 @@ def install(name):
 def install_alone(name):
     """Makes the virtual environment, unless it already holds a build of these sources."""
     build, folder = BUILDS[name], folder_of(name)
-    flags = f"-g -fno-omit-frame-pointer -fsanitize={build.checks} -fno-sanitize-recover=all"
+    flags = f"-Og -g1 -fno-omit-frame-pointer -fsanitize={build.checks} -fno-sanitize-recover=all"
     shim, stamp = HERE / "failing_malloc.c", folder / "installed-sources"
     if not (folder / "bin" / "python").exists():
         run("uv", "venv", "--quiet", "--clear", "--python", sys.executable, folder)
