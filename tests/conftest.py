@@ -1,11 +1,15 @@
 import importlib.util
 import os
 import shutil
+import signal
 import tempfile
 
 import pytest
 
 MEMORY = "/dev/shm"
+
+# A run in the background ignores Ctrl-C, and so would the programs that the tests stop with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_configure():

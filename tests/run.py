@@ -69,31 +69,6 @@ QUICK = """
 """
 QUICK_PATHS = [f"tests/{path}" for path in QUICK.split()]
 MENDING = ["tests/doctor/mending", "tests/doctor/corpus/test_live.py"]
-# What --brief leaves out, so that CI ends in time: stacks that the corpus has recorded, slow builds, Arm,
-# and repeats with another Python or installer.
-THOROUGH_STACKS = ["every_wheel", "tensorflow"]
-THOROUGH = """
-    callers/maintainers/test_examples.py
-    cures/frameworks/test_extension.py
-    cures/frameworks/test_fixes.py::test_a_dependency_that_suits_the_linker_that_is_there[venv]
-    cures/frameworks/test_fixes.py::test_installing[venv]
-    cures/frameworks/test_fixes.py::test_installing_again[venv]
-    cures/frameworks/test_fixes.py::test_micromamba_installs_and_installs_again
-    cures/frameworks/test_fixes.py::test_removing[venv]
-    doctor/mending/test_conda.py::test_a_library_cut_short
-    doctor/mending/test_managers.py
-    project/platforms/test_arm.py
-    project/platforms/test_frozen.py::test_a_stated_major_leaves_the_other_out
-    project/platforms/test_frozen.py::test_an_environment_made_of_links
-    project/platforms/test_frozen.py::test_wheels_in_several_folders
-    project/platforms/test_hook.py::test_its_tests_pass_with[3.12]
-    project/platforms/test_hook.py::test_its_tests_pass_with[3.13]
-    project/platforms/test_hook.py::test_its_tests_pass_with[3.14]
-    project/platforms/test_publishing.py::test_a_manylinux_wheel_works_under_glibc_2_28
-    project/platforms/test_publishing.py::test_doctor_examines_another_environment
-    project/platforms/test_wine.py::test_32_threads
-    project/platforms/test_wine.py::test_each_python_compiles_a_kernel[3.14
-"""
 QUICK_VARIABLES = (("CUDA_LOCATER_QUICK_TIER", "1"),)
 # The marks of the tests that share one large install. pyproject.toml declares them.
 LARGE_STACKS = ["torch_13", "every_wheel", "tensorflow", "torch_12"]
@@ -181,24 +156,26 @@ def command_of(suite):
     return ["pytest", suite.path, *(f"--ignore={path}" for path in apart)]
 
 
-def jobs(is_brief):
-    """Every test once. No job installs much over 10 GB. The longest come first, and the smallest last."""
+def jobs():
+    """Every test once. The longest come first, and those that fill the disk alternate with the others."""
     command = {name: command_of(suite) for name, suite in SUITES.items()}
-    stacks = [stack for stack in LARGE_STACKS if not (is_brief and stack in THOROUGH_STACKS)]
     with_stacks = [*command["frameworks"], SUITES["consumers"].path]
+    torch_13, every_wheel, *other_stacks = (Job(mark, [[*with_stacks, "-m", mark]]) for mark in LARGE_STACKS)
     without_stacks = ["-m", f"not ({' or '.join(LARGE_STACKS)})"]
     beyond_quick = [*command["main"], *(f"--ignore={path}" for path in [*QUICK_PATHS, *MENDING])]
     return [
+        Job("real packages", [beyond_quick, [*command["sanitizers"], "--on=real"]]),
         Job("platforms", [command["platforms"]]),
-        Job("real packages", [beyond_quick, *([] if is_brief else [[*command["sanitizers"], "--on=real"]])]),
-        Job("sanitizers", [[*command["sanitizers"], "--brief" if is_brief else "--on=fakes"]]),
-        Job("mending", [["pytest", *MENDING]]),
+        Job("sanitizers", [[*command["sanitizers"], "--on=fakes"]]),
+        torch_13,
         Job("frameworks", [command["frameworks"] + without_stacks]),
-        *(Job(stack, [[*with_stacks, "-m", stack]]) for stack in stacks),
-        Job("consumers", [command["consumers"] + without_stacks]),
         Job("quick", [["pytest", *QUICK_PATHS]], QUICK_VARIABLES),
-        Job("fuzz", [command["fuzz"]]),
+        every_wheel,
+        Job("mending", [["pytest", *MENDING]]),
+        *other_stacks,
+        Job("consumers", [command["consumers"] + without_stacks]),
         Job("lint", [command["lint"]]),
+        Job("fuzz", [command["fuzz"]]),
     ]
 
 
@@ -214,11 +191,10 @@ def remove_large_files(folder):
     return sum(sizes.values())
 
 
-def run_job(job, keep_nothing, is_brief):
+def run_job(job, keep_nothing):
     """It prints its output whole."""
     began, variables = time.monotonic(), dict(job.variables)
-    left_out = [f"--deselect=tests/{test}" for test in THOROUGH.split()] if is_brief else []
-    variables["PYTEST_ADDOPTS"] = " ".join(["--durations=5", *left_out])
+    variables["PYTEST_ADDOPTS"] = "--durations=5"
     if keep_nothing:
         store = tempfile.mkdtemp()
         variables |= {name: tempfile.mkdtemp(dir=store) for name in CACHE_VARIABLES}
@@ -240,14 +216,13 @@ def main():
     parser.add_argument(
         "--keep-nothing", action="store_true", help="with --all, remove what each job installs when it ends"
     )
-    parser.add_argument("--brief", action="store_true", help="with --all, leave out the slowest tests")
     for flag, suite in SUITES.items():
         parser.add_argument(f"--{flag}", action="append_const", dest="suites", const=suite, help=suite.help)
     options, args = parser.parse_known_args()
     if options.all and (args or options.suites):
         parser.error("--all takes no other argument; name a suite to give it some")
-    if (options.keep_nothing or options.brief) and not options.all:
-        parser.error("--keep-nothing and --brief need --all")
+    if options.keep_nothing and not options.all:
+        parser.error("--keep-nothing needs --all")
     names_tests = any((CHECKOUT / word.partition("::")[0]).exists() for word in args if word)
     is_quick = not (options.all or options.suites or names_tests)
     install_tools(QUICK_REQUIREMENTS if is_quick else REQUIREMENTS)
@@ -256,8 +231,8 @@ def main():
         install_package()
     if options.all:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            run = functools.partial(run_job, keep_nothing=options.keep_nothing, is_brief=options.brief)
-            statuses = list(pool.map(run, jobs(options.brief)))
+            run = functools.partial(run_job, keep_nothing=options.keep_nothing)
+            statuses = list(pool.map(run, jobs()))
         return int(any(statuses))
     if options.suites:
         statuses = [start(*command_of(suite), *args).returncode for suite in options.suites]

@@ -1,5 +1,6 @@
 """What import and the first answer cost, in counts that do not depend on the machine's speed."""
 
+import re
 import shutil
 import sys
 
@@ -46,7 +47,7 @@ def file_calls(code, site, log, **env):
 def test_the_first_answer_from_wheels_takes_few_calls(tmp_path, wheels, bound):
     calls = file_calls(FIRST_ANSWER, installed(wheels), tmp_path / "log")
     assert any("cuda_runtime.h" in call for call in calls)
-    assert not any("RECORD" in call or "ld.so.cache" in call for call in calls)
+    assert [call for call in calls if re.search("RECORD|ld.so.cache|lib-dynload", call)] == []
     assert len(calls) <= bound, "\n".join(calls)
 
 

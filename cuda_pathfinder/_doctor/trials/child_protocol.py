@@ -35,11 +35,13 @@ def serve(answer: Callable[..., dict[str, object]]) -> None:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    printed = os.dup(2)  # A step may close or move its own.
     _crash_quietly()
     warnings.simplefilter("ignore")
     server = os.getpid()
     for line in requests:
-        seconds, *arguments = json.loads(line)
+        seconds, separator, *arguments = json.loads(line)
+        os.write(printed, separator.encode())
         # The parent ends a step that hangs. This is for when the parent is gone.
         faulthandler.dump_traceback_later(seconds + 5, exit=True)
         result = answer(*arguments)

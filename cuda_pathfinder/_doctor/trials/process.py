@@ -20,6 +20,8 @@ from .result import Activity, Trial
 
 _LAST_WORDS = 2000
 _SECONDS_BETWEEN_LOOKS = 0.1
+# The child prints this before each step, since what the last one printed may be read after its answer.
+_SEPARATOR = "\x1e"
 
 
 class Child:
@@ -51,16 +53,15 @@ class Child:
     ) -> dict[str, Any]:
         """The answer has an `outcome`, a `summary` and perhaps more. A crash or a hang stops the child."""
         assert self._process.stdin
-        self._printed.clear()
         with suppress(OSError):  # It has died, which is seen below.
-            self._process.stdin.write(json.dumps([seconds, *request]).encode() + b"\n")
+            self._process.stdin.write(json.dumps([seconds, _SEPARATOR, *request]).encode() + b"\n")
             self._process.stdin.flush()
         if line := self._wait_for_answer(seconds, goes_on):
             answer: dict[str, Any] = json.loads(line)
             return answer
         status = self._process.poll()
         self.stop()
-        log = bytes(self._printed).decode(errors="backslashreplace")
+        log = bytes(self._printed).decode(errors="backslashreplace").rpartition(_SEPARATOR)[2]
         if status is None:
             return {"outcome": "hung", "summary": f"no answer in {seconds:g} s", "log": log}
         return {"outcome": "crashed", "summary": ending(status), "log": log}

@@ -1,8 +1,7 @@
 """Environments of real frameworks. uv makes each from hard links into its cache, so they share the disk."""
 
-import itertools
+import shutil
 import tempfile
-from pathlib import Path
 
 import pytest
 from support import installed
@@ -11,17 +10,28 @@ from support.trees import place
 from support.venvs import Venv
 
 
+def copy_byte_code(source, target):
+    """It takes longer to compile PyTorch than to install it. Python checks each file against its source."""
+    for folder in source.rglob("__pycache__"):
+        copy = target / folder.relative_to(source)
+        if copy.parent.is_dir() and not copy.exists():
+            shutil.copytree(folder, copy)
+
+
 @pytest.fixture(scope="session")
 def new_venv():
     python = installed("python-3.12") / "bin/python"
-    numbers = itertools.count()
+    made = []
     # Beside the cache, since a hard link cannot leave its file system.
     with tempfile.TemporaryDirectory(dir=CACHE.resolve(), prefix="venvs-") as folder:
 
         def make(*requirements, **options):
-            venv = Venv(Path(folder, str(next(numbers))), *requirements, python=python, **options)
+            venv = Venv(tempfile.mkdtemp(dir=folder), *requirements, python=python, **options)
             venv.hide_the_machines_toolkit()
             venv.env["CC"] = "cc"  # Its PATH is empty, and Triton needs a C compiler.
+            if made:
+                copy_byte_code(made[-1].site, venv.site)
+            made.append(venv)
             return venv
 
         yield make

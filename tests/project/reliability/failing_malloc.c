@@ -8,7 +8,7 @@
 #define EXPORTED __attribute__((visibility("default")))
 
 enum {
-    STACK_DEPTH = 10
+    STACK_DEPTH = 13
 };
 
 /* NOLINTBEGIN(misc-use-internal-linkage): ctypes looks these up by name. */

@@ -73,13 +73,6 @@ JOBS = [
     Job("address", "fakes", "finder/catalog callers/compat finder/driver callers/plugin project/reliability"),
     Job("thread", "fakes", "project/reliability/test_threads.py"),
 ]
-# The tests that reach the most of the C in the least time.
-BRIEF_JOBS = [
-    Job("address", "fakes", "finder/api finder/cases"),
-    Job("address", "fakes", "doctor/packages/test_needs.py doctor/packages/test_symbols.py"),
-    Job("address", "fakes", "doctor/packages/test_evidence.py doctor/packages/test_records.py"),
-    Job("thread", "fakes", "project/reliability/test_threads.py"),
-]
 
 
 def run(*command, **variables):
@@ -156,7 +149,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--build", action="append", choices=BUILDS, help="the default is both")
     parser.add_argument("--on", choices=["real", "fakes"], help="only the tests on those packages")
-    parser.add_argument("--brief", action="store_true", help="a third of the tests, as CI runs")
     options, args = parser.parse_known_args()
     if sys.platform != "linux" or not shutil.which("gcc"):
         sys.exit("the sanitizers need Linux and gcc")
@@ -166,7 +158,7 @@ def main():
     else:
         jobs = [
             (job.build, job.packages, [*(f"tests/{path}" for path in job.paths.split()), *args])
-            for job in (BRIEF_JOBS if options.brief else JOBS)
+            for job in JOBS
             if job.build in names and options.on in (None, job.packages)
         ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
