@@ -16,6 +16,8 @@ from uv import find_uv_bin
 from .package_sets import SETS, Conda
 
 CACHE = Path(os.environ.get("CUDA_LOCATER_TEST_CACHE") or Path.home() / ".cache" / "cuda-locater-tests")
+# A pin does not hold its dependencies, and a new one can break it: NumPy 2.6 breaks TensorFlow 2.22.
+LAST_UPLOAD = {"UV_EXCLUDE_NEWER": os.environ.get("UV_EXCLUDE_NEWER", "2026-12-27")}
 
 
 def uv(*args, **variables):
@@ -32,7 +34,7 @@ def _install_wheels(wheels, folder):
         options += ["--python-platform", wheels.platform]
     if not wheels.resolve:
         options.append("--no-deps")
-    uv("pip", "install", *options, *wheels.requirements)
+    uv("pip", "install", *options, *wheels.requirements, **LAST_UPLOAD)
 
 
 async def _install_conda(conda, folder):

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from .child import clean_environment, package_parent
-from .packages import uv
+from .packages import LAST_UPLOAD, uv
 
 # Printed after a program's own code.
 _MAPPED = """
@@ -41,7 +41,7 @@ class Venv:
             self.add_package()
 
     def uv(self, verb, *words):
-        return uv("pip", verb, "--python", self.python, *words)
+        return uv("pip", verb, "--python", self.python, *words, **LAST_UPLOAD)
 
     def add_package(self, folder=None):
         """From the folder of an unpacked wheel, or else as it is installed for the tests."""
